@@ -69,7 +69,7 @@ const (
 func (s *badgerStore) Apply(b *Batch) error {
 	s.writeMu.Lock()
 	defer s.writeMu.Unlock()
-	if s.failure != nil || b.Len() == 0 {
+	if !s.sound() || b.Len() == 0 {
 		return s.failure
 	}
 	if err := s.admit(b); err != nil {
@@ -94,6 +94,27 @@ func (s *badgerStore) Apply(b *Batch) error {
 func (s *badgerStore) fail(err error) {
 	s.failure = ora.Errorf(codeIO, "IO error writing the database, which refuses writes until it is reopened: %w", err)
 	s.log.Error("write failed", "error", err)
+}
+
+// sound reports whether the store may be written, having asked the guard.
+func (s *badgerStore) sound() bool {
+	if s.failure == nil && s.dir != nil {
+		if err := s.dir.guard.check(); err != nil {
+			s.fail(err)
+		}
+	}
+	return s.failure == nil
+}
+
+// unreadable returns the reason, if the store may not be read. The caller holds openMu.
+func (s *badgerStore) unreadable() error {
+	switch {
+	case s.closed:
+		return errClosed()
+	case s.dir != nil && s.dir.guard.lost.Load():
+		return ora.Errorf(codeIO, "IO error writing the database, which cannot be read until it is reopened: %w", *s.dir.guard.failure.Load())
+	}
+	return nil
 }
 
 // admit refuses, before anything is written, a batch that cannot be.
@@ -244,7 +265,11 @@ func (s *badgerStore) Close() error {
 	if err := s.dir.space.admitClose(); err != nil {
 		return err
 	}
-	if err := errors.Join(s.tidy(), s.db.Close(), s.dir.unlock()); err != nil {
+	err := errors.Join(s.tidy(), s.dir.guard.shelter(s.db.Close))
+	if s.db.IsClosed() { // or it may still write, and must keep others out
+		err = errors.Join(err, s.dir.unlock())
+	}
+	if err != nil {
 		return ora.Errorf(codeIO, "IO error closing the database: %w", err)
 	}
 	return nil
@@ -252,7 +277,7 @@ func (s *badgerStore) Close() error {
 
 // tidy leaves the directory small, if this run has written to it.
 func (s *badgerStore) tidy() error {
-	if s.failure != nil || s.ts == s.opened {
+	if !s.sound() || s.ts == s.opened {
 		return nil
 	}
 	s.mu.Lock()

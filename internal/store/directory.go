@@ -34,6 +34,7 @@ type directory struct {
 	path    string // absolute, with no symbolic link
 	lock    *flock.Flock
 	space   space
+	guard   *guard
 	seal    seal
 	logs    int      // the number of the log that Badger is writing
 	log     *os.File // that log, unless Badger syncs it
@@ -55,6 +56,7 @@ func lockDirectory(path string, opts Options) (*directory, error) {
 		return nil, err
 	}
 	d := &directory{path: resolved, lock: flock.New(filepath.Join(resolved, lockFile)), space: newSpace(resolved, opts)}
+	d.guard = newGuard(d)
 	locked, err := d.lock.TryLock()
 	if err != nil {
 		return nil, err
@@ -168,15 +170,20 @@ func (d *directory) create() error {
 	if err := os.Chmod(d.path, 0o700); err != nil && !errors.Is(err, fs.ErrPermission) {
 		return err
 	}
-	f, err := os.OpenFile(d.file(formatFile+".new"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	return d.replaceFile(formatFile, fmt.Appendf(nil, formatText, FormatVersion))
+}
+
+// replaceFile gives a file new contents, atomically and durably.
+func (d *directory) replaceFile(name string, data []byte) error {
+	f, err := os.OpenFile(d.file(name+".new"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(f, formatText, FormatVersion)
+	_, err = f.Write(data)
 	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
 		return err
 	}
-	if err := os.Rename(f.Name(), d.file(formatFile)); err != nil {
+	if err := os.Rename(f.Name(), d.file(name)); err != nil {
 		return err
 	}
 	return SyncDirectory(d.path)

@@ -316,7 +316,8 @@ func TestACommitThatCompactsToNothingIsNoDamage(t *testing.T) {
 
 	s = openDir(t, dir)
 	model.Apply(t, s, storetest.Fill(1, 1, 'b'))
-	store.Compact(s)
+	store.AwaitTables(s, 2)
+	store.Flatten(s)
 	kill(s)
 
 	s = openDir(t, dir)

@@ -2,11 +2,12 @@ package store
 
 import "time"
 
-// Compact waits until a log that s has recovered is a table, and merges the tables.
-func Compact(s Store) {
-	b := s.(*badgerStore)
-	for len(b.db.Tables()) < 2 {
+// AwaitTables waits until s has n tables, as it will once it has flushed a log that it recovered.
+func AwaitTables(s Store, n int) {
+	for len(s.(*badgerStore).db.Tables()) < n {
 		time.Sleep(time.Millisecond)
 	}
-	b.flatten()
 }
+
+// Flatten merges the tables of s.
+func Flatten(s Store) { s.(*badgerStore).flatten() }

@@ -2,10 +2,8 @@ package store
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"log/slog"
-	"strings"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
@@ -33,12 +31,15 @@ const (
 
 	// memoryMemTable is smaller, so that opening takes about a millisecond.
 	memoryMemTable = 4 << 20
+
+	// memTables is how many full ones may wait to be flushed.
+	memTables = 2
 )
 
 // OpenMemory returns an empty store that keeps nothing after it is closed.
 func OpenMemory() (Store, error) {
 	opts := Options{}.withDefaults()
-	db, err := badger.OpenManaged(badgerOptions("", opts.Log).WithInMemory(true).WithMemTableSize(memoryMemTable))
+	db, err := badger.OpenManaged(badgerOptions("", badgerLog{log: opts.Log}).WithInMemory(true).WithMemTableSize(memoryMemTable))
 	if err != nil {
 		return nil, ora.From(err)
 	}
@@ -68,7 +69,14 @@ func openLocked(dir *directory, opts Options) (*badgerStore, error) {
 	if err := dir.prepare(); err != nil {
 		return nil, err
 	}
-	db, err := badger.OpenManaged(badgerOptions(dir.path, opts.Log).
+	logs, err := dir.logNumbers()
+	if err != nil {
+		return nil, err
+	}
+	// Opening must not wait for a flush, which may wait for a compaction, which
+	// waits for the guard.
+	db, err := badger.OpenManaged(badgerOptions(dir.path, badgerLog{opts.Log, dir.guard}).
+		WithNumMemtables(max(memTables, len(logs))).
 		WithMemTableSize(diskMemTable).
 		WithSyncWrites(badgerSyncs).
 		WithCompactL0OnClose(true).
@@ -78,10 +86,11 @@ func openLocked(dir *directory, opts Options) (*badgerStore, error) {
 	}
 	s := &badgerStore{db: db, dir: dir, log: opts.Log, fault: opts.Fault, ts: db.MaxVersion()}
 	s.opened, dir.space.db = s.ts, db
+	dir.guard.watch(db)
 	openSeal := func() error { return dir.seal.open(dir.file(sealFile)) }
 	for _, step := range []func() error{dir.findLog, openSeal, s.recoverIntents, s.loadLongValues} {
 		if err := step(); err != nil {
-			return nil, errors.Join(err, db.Close())
+			return nil, errors.Join(err, dir.guard.shelter(db.Close))
 		}
 	}
 	s.publish()
@@ -101,14 +110,14 @@ func (o Options) withDefaults() Options {
 // badgerOptions keeps Badger small: its defaults suit a server and take
 // hundreds of megabytes. Every value stays under the threshold, and so out of
 // the value log, which reclaims no space by itself and only logs a failed sync.
-func badgerOptions(path string, log *slog.Logger) badger.Options {
+func badgerOptions(path string, log badgerLog) badger.Options {
 	return badger.DefaultOptions(path).
-		WithLogger(badgerLog{log}).
+		WithLogger(log).
 		WithMetricsEnabled(false).
 		WithDetectConflicts(false).
 		WithCompression(options.None).
 		WithBlockCacheSize(0).
-		WithNumMemtables(2).
+		WithNumMemtables(memTables).
 		WithNumCompactors(2).
 		WithValueThreshold(4 * chunkSize).
 		WithValueLogFileSize(1 << 20)
@@ -123,17 +132,3 @@ func errOpening(path string, err error) error {
 	}
 	return ora.Errorf(27041, "unable to open database %s: %w", path, err)
 }
-
-// badgerLog passes on Badger's warnings and errors, and drops its chatter.
-type badgerLog struct{ log *slog.Logger }
-
-func (l badgerLog) Errorf(format string, args ...any) {
-	l.log.Error("storage error", "detail", strings.TrimSpace(fmt.Sprintf(format, args...)))
-}
-
-func (l badgerLog) Warningf(format string, args ...any) {
-	l.log.Warn("storage warning", "detail", strings.TrimSpace(fmt.Sprintf(format, args...)))
-}
-
-func (badgerLog) Infof(string, ...any)  {}
-func (badgerLog) Debugf(string, ...any) {}

@@ -86,7 +86,7 @@ func (s *badgerStore) beginReclaim() bool {
 }
 
 func (s *badgerStore) worthReclaiming() bool {
-	if s.failure != nil || s.dir == nil || s.reclaimer.deletions == 0 {
+	if !s.sound() || s.dir == nil || s.reclaimer.deletions == 0 {
 		return false
 	}
 	var keys, size uint64
@@ -103,7 +103,7 @@ func (s *badgerStore) flush() error {
 		return err
 	}
 	s.allowDiscard()
-	if err := s.db.DropPrefix(flushKey); err != nil {
+	if err := s.dir.guard.shelter(func() error { return s.db.DropPrefix(flushKey) }); err != nil {
 		return err
 	}
 	return s.dir.followLog()

@@ -23,8 +23,8 @@ func (sn *snapshot) Release() { sn.users.Add(-1) }
 func (sn *snapshot) Get(key []byte) ([]byte, bool, error) {
 	sn.store.openMu.RLock()
 	defer sn.store.openMu.RUnlock()
-	if sn.store.closed {
-		return nil, false, errClosed()
+	if err := sn.store.unreadable(); err != nil {
+		return nil, false, err
 	}
 	item, err := sn.txn.Get(key)
 	if errors.Is(err, badger.ErrKeyNotFound) {
@@ -79,11 +79,11 @@ const patience = 16
 func (it *iterator) Next() bool {
 	it.store.openMu.RLock()
 	defer it.store.openMu.RUnlock()
-	switch {
+	switch err := it.store.unreadable(); {
 	case it.done:
 		return false
-	case it.store.closed:
-		it.done, it.err = true, errClosed()
+	case err != nil:
+		it.done, it.err = true, err
 		return false
 	case it.inner == nil:
 		it.inner = it.txn.NewIterator(badger.IteratorOptions{AllVersions: true, Prefix: commonPrefix(it.lo, it.hi)})

@@ -20,41 +20,64 @@ import (
 // would hide it or make it worse: its scans end quietly at a bad block, it
 // panics on a bad index, it cuts a log off at a bad entry, and it deletes the
 // tables that a damaged manifest no longer lists.
+//
+// If there is none, it undoes a compaction that was never checked, and deletes the
+// logs that the tables cover. Badger would replay such a log, and so bring back keys
+// whose deletion has since been compacted away.
 func (d *directory) verify() error {
-	tables, err := d.listedTables()
+	_, err := os.Stat(d.file(undoFile))
+	undoing, manifest := !errors.Is(err, fs.ErrNotExist), badger.ManifestFilename
+	if undoing {
+		manifest = undoFile
+	}
+	tables, newest, err := d.verifyTables(manifest)
+	if err == nil && undoing {
+		var flushed []listing
+		flushed, newest, err = d.flushedSince(newest)
+		tables = append(tables, flushed...)
+	}
 	if err != nil {
 		return err
 	}
-	var newest uint64
-	for _, path := range tables {
-		ts, err := verifyTable(path)
+	spent, err := d.verifyLogs(newest)
+	if err == nil && undoing {
+		err = d.undo(tables)
+	}
+	for i := 0; i < len(spent) && err == nil; i++ {
+		err = os.Remove(spent[i])
+	}
+	return err
+}
+
+// verifyTables returns the tables that a manifest lists, and their newest commit.
+func (d *directory) verifyTables(manifest string) (tables []listing, newest uint64, err error) {
+	if tables, err = d.listedTables(d.file(manifest)); err != nil {
+		return nil, 0, err
+	}
+	for _, l := range tables {
+		err := inspectTable(d.tablePath(l), func(t *table.Table) { newest = max(newest, t.MaxVersion()) })
 		if errors.Is(err, fs.ErrPermission) {
-			return err
+			return nil, 0, err
 		}
 		if err != nil {
-			return errDamaged(path, "is missing or fails its checksum").WithCause(err)
+			return nil, 0, errDamaged(d.tablePath(l), "is missing or fails its checksum").WithCause(err)
 		}
-		newest = max(newest, ts)
 	}
-	return d.verifyLogs(newest)
+	return tables, newest, nil
 }
 
 // verifyLogs checks that the logs lead from the tables' newest commit to the
-// last that was acknowledged. If so, it deletes those that the tables cover.
-//
-// Badger leaves such a log behind if deleting it fails, and would replay it. That
-// would bring back keys whose deletion has since been compacted away.
-func (d *directory) verifyLogs(newest uint64) error {
+// last that was acknowledged. It returns the paths of those that the tables cover.
+func (d *directory) verifyLogs(newest uint64) (spent []string, err error) {
 	numbers, err := d.logNumbers()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var spent []string
 	ts := newest
 	for _, n := range numbers {
 		switch first, last, err := commitsIn(d.logPath(n)); {
 		case err != nil:
-			return err
+			return nil, err
 		case last <= newest:
 			spent = append(spent, d.logPath(n))
 		case first <= ts+1:
@@ -62,20 +85,14 @@ func (d *directory) verifyLogs(newest uint64) error {
 		}
 	}
 	if sealed := readSeal(d.file(sealFile)); ts < sealed {
-		return ora.Corruptf("%s has had %d commits, but its files hold only the first %d: a log or the manifest is damaged or missing", d.path, sealed, ts).
+		return nil, ora.Corruptf("%s has had %d commits, but its files hold only the first %d: a log or the manifest is damaged or missing", d.path, sealed, ts).
 			WithHint("restore the database from a backup; or copy the directory, and delete %s to open what is left", sealFile)
 	}
-	for _, path := range spent {
-		if err := os.Remove(path); err != nil {
-			return err
-		}
-	}
-	return nil
+	return spent, nil
 }
 
-// listedTables returns the paths of the table files that the manifest names.
-func (d *directory) listedTables() ([]string, error) {
-	path := d.file(badger.ManifestFilename)
+// listedTables returns the tables that the manifest at path names.
+func (d *directory) listedTables(path string) ([]listing, error) {
 	f, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		files, err := os.ReadDir(d.path)
@@ -91,18 +108,20 @@ func (d *directory) listedTables() ([]string, error) {
 	if err := errors.Join(err, f.Close()); err != nil {
 		return nil, errDamaged(path, "cannot be read").WithCause(err)
 	}
-	var tables []string
-	for id := range manifest.Tables {
-		tables = append(tables, table.NewFilename(id, d.path))
+	var tables []listing
+	for id, t := range manifest.Tables {
+		tables = append(tables, listing{id, int(t.Level)})
 	}
 	return tables, nil
 }
 
-// verifyTable checks every block of a table file and returns its newest commit.
-func verifyTable(path string) (ts uint64, err error) {
+func (d *directory) tablePath(l listing) string { return table.NewFilename(l.id, d.path) }
+
+// inspectTable checks every block of a table file, and then lets look at it.
+func inspectTable(path string, look func(*table.Table)) (err error) {
 	file, err := z.OpenMmapFile(path, os.O_RDONLY, 0)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	defer func() {
 		if p := recover(); p != nil {
@@ -111,10 +130,13 @@ func verifyTable(path string) (ts uint64, err error) {
 		err = errors.Join(err, z.Munmap(file.Data), file.Fd.Close())
 	}()
 	t, err := table.OpenInMemoryTable(file.Data, 0, &table.Options{ChkMode: options.NoVerification})
-	if err != nil {
-		return 0, err
+	if err == nil {
+		err = t.VerifyChecksum()
 	}
-	return t.MaxVersion(), t.VerifyChecksum()
+	if err == nil {
+		look(t)
+	}
+	return err
 }
 
 func errDamaged(path, problem string) *ora.Error {

@@ -66,7 +66,7 @@ func crashAtEachStep(t *testing.T, open Opener, keys int) {
 		b := Fill(keys, 10_000, byte(step))
 		b.Delete(Key(step % keys))
 		after := maps.Clone(before)
-		after.record(b)
+		after.Record(b)
 
 		s := open.must(t, failAt(step))
 		err := s.Apply(b)

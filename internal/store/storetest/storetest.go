@@ -43,10 +43,11 @@ func (m Model) Apply(t testing.TB, s store.Store, b *store.Batch) {
 	if err := s.Apply(b); err != nil {
 		t.Fatalf("Apply: %v", err)
 	}
-	m.record(b)
+	m.Record(b)
 }
 
-func (m Model) record(b *store.Batch) {
+// Record applies b to the model alone.
+func (m Model) Record(b *store.Batch) {
 	for _, w := range b.Writes() {
 		if w.Delete {
 			delete(m, string(w.Key))

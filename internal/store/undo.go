@@ -1,0 +1,83 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/dgraph-io/badger/v4"
+	"github.com/dgraph-io/badger/v4/table"
+	"github.com/dgraph-io/badger/v4/y"
+)
+
+// undoFile is a manifest of the tables as they were before a compaction. It exists
+// only until the [guard] has checked that compaction.
+const undoFile = FilePrefix + "undo"
+
+func (d *directory) writeUndo(tables []badger.TableInfo) error {
+	list := make([]listing, len(tables))
+	for i, t := range tables {
+		list[i] = listing{t.ID, t.Level}
+	}
+	return d.writeManifest(undoFile, list)
+}
+
+func (d *directory) removeUndo() error {
+	if err := os.Remove(d.file(undoFile)); err != nil {
+		return err
+	}
+	return SyncDirectory(d.path)
+}
+
+func (d *directory) writeManifest(name string, tables []listing) error {
+	data, err := encodeManifest(tables)
+	if err != nil {
+		return err
+	}
+	return d.replaceFile(name, data)
+}
+
+// undo takes the directory back to the given tables. Badger deletes the others.
+func (d *directory) undo(tables []listing) error {
+	if err := d.writeManifest(badger.ManifestFilename, tables); err != nil {
+		return err
+	}
+	return d.removeUndo()
+}
+
+// flushedSince returns the tables that logs have become since the commit ts, as far
+// as they follow on from each other, and their newest commit. Whatever lies beyond a
+// gap is still in the logs.
+func (d *directory) flushedSince(ts uint64) ([]listing, uint64, error) {
+	manifest, err := os.ReadFile(d.file(badger.ManifestFilename))
+	if err != nil {
+		return nil, 0, err
+	}
+	candidates := everCreated(manifest)
+	slices.SortFunc(candidates, func(a, b listing) int { return cmp.Compare(a.id, b.id) })
+
+	var flushed []listing
+	for _, c := range slices.DeleteFunc(candidates, func(c listing) bool { return c.level != 0 }) {
+		follows, newest := false, ts
+		err := inspectTable(d.tablePath(c), func(t *table.Table) { follows, newest = holdsCommit(t, ts+1), t.MaxVersion() })
+		if errors.Is(err, fs.ErrPermission) {
+			return nil, 0, err
+		}
+		if err == nil && follows {
+			flushed, ts = append(flushed, c), newest
+		}
+	}
+	return flushed, ts, nil
+}
+
+// holdsCommit looks for the version of lowestKey that the commit ts wrote.
+func holdsCommit(t *table.Table, ts uint64) bool {
+	key := y.KeyWithTs(lowestKey, ts)
+	it := t.NewIterator(table.NOCACHE)
+	defer it.Close() //nolint:errcheck // it only counts references
+	it.Seek(key)
+	return it.Valid() && bytes.Equal(it.Key(), key)
+}

@@ -39,7 +39,7 @@ linters:
             - "**/internal/background/**"
             - "**/internal/govalue/**"
             - "**/internal/session/**"
-            - "**/internal/stats/*.go"
+            - "**/stats/**"
             - "!**/internal/session/rehearsal/**"
             - "!$test"
           deny: [{pkg: github.com/aqsh-db/aqsh/, desc: it is in a higher layer than vocabulary}]
@@ -53,7 +53,7 @@ linters:
             - github.com/aqsh-db/aqsh/internal/background
             - github.com/aqsh-db/aqsh/internal/govalue
             - github.com/aqsh-db/aqsh/internal/session
-            - github.com/aqsh-db/aqsh/internal/stats
+            - github.com/aqsh-db/aqsh/stats
         storage:
           list-mode: lax
           files:
@@ -71,7 +71,7 @@ linters:
             - github.com/aqsh-db/aqsh/internal/background
             - github.com/aqsh-db/aqsh/internal/govalue
             - github.com/aqsh-db/aqsh/internal/session
-            - github.com/aqsh-db/aqsh/internal/stats
+            - github.com/aqsh-db/aqsh/stats
             - github.com/aqsh-db/aqsh/internal/store
             - github.com/aqsh-db/aqsh/internal/txn
         data:
@@ -95,7 +95,7 @@ linters:
             - github.com/aqsh-db/aqsh/internal/background
             - github.com/aqsh-db/aqsh/internal/govalue
             - github.com/aqsh-db/aqsh/internal/session
-            - github.com/aqsh-db/aqsh/internal/stats
+            - github.com/aqsh-db/aqsh/stats
             - github.com/aqsh-db/aqsh/internal/store
             - github.com/aqsh-db/aqsh/internal/txn
             - github.com/aqsh-db/aqsh/internal/backup
@@ -128,7 +128,7 @@ linters:
             - github.com/aqsh-db/aqsh/internal/background
             - github.com/aqsh-db/aqsh/internal/govalue
             - github.com/aqsh-db/aqsh/internal/session
-            - github.com/aqsh-db/aqsh/internal/stats
+            - github.com/aqsh-db/aqsh/stats
             - github.com/aqsh-db/aqsh/internal/store
             - github.com/aqsh-db/aqsh/internal/txn
             - github.com/aqsh-db/aqsh/internal/backup
@@ -164,7 +164,7 @@ linters:
             - github.com/aqsh-db/aqsh/internal/background
             - github.com/aqsh-db/aqsh/internal/govalue
             - github.com/aqsh-db/aqsh/internal/session
-            - github.com/aqsh-db/aqsh/internal/stats
+            - github.com/aqsh-db/aqsh/stats
             - github.com/aqsh-db/aqsh/internal/store
             - github.com/aqsh-db/aqsh/internal/txn
             - github.com/aqsh-db/aqsh/internal/backup

@@ -13,8 +13,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/aqsh-db/aqsh/internal/connect"
-	"github.com/aqsh-db/aqsh/internal/stats"
-	"github.com/aqsh-db/aqsh/internal/stats/dashboard"
+	"github.com/aqsh-db/aqsh/internal/dashboard"
+	"github.com/aqsh-db/aqsh/internal/session"
+	"github.com/aqsh-db/aqsh/stats"
 )
 
 type statusFlags struct {
@@ -56,7 +57,7 @@ func (f *statusFlags) run(cmd *cobra.Command, flags *databaseFlags) error {
 	if err != nil {
 		return failure{err}
 	}
-	read := func(ctx context.Context) (stats.Database, error) { return stats.ReadAs(ctx, db, target.Login) }
+	read := func(ctx context.Context) (stats.Database, error) { return session.ReadStatsAs(ctx, db, target.Login) }
 	if err := cmp.Or(f.show(cmd.Context(), read), db.Close()); err != nil {
 		return failure{err}
 	}

@@ -13,7 +13,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/aqsh-db/aqsh/driver"
-	"github.com/aqsh-db/aqsh/internal/stats/exporter"
+	"github.com/aqsh-db/aqsh/internal/exporter"
+	"github.com/aqsh-db/aqsh/stats"
 )
 
 // NewCollector returns a collector that calls [driver.ReadStats] at each scrape,
@@ -22,5 +23,5 @@ import (
 //
 // To register several, label each with [prometheus.WrapRegistererWith].
 func NewCollector(db *sql.DB) prometheus.Collector {
-	return exporter.Collector(func(ctx context.Context) (driver.Stats, error) { return driver.ReadStats(ctx, db) })
+	return exporter.Collector(func(ctx context.Context) (stats.Database, error) { return driver.ReadStats(ctx, db) })
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/aqsh-db/aqsh/internal/ora"
 	"github.com/aqsh-db/aqsh/internal/session"
-	"github.com/aqsh-db/aqsh/internal/stats"
 	"github.com/aqsh-db/aqsh/internal/value"
 	"github.com/aqsh-db/aqsh/interp"
 )
@@ -136,7 +135,7 @@ func (f *fixture) expect(query, want string) {
 // awaitSessions returns when so many are waiting for a message, and for a lock.
 func (f *fixture) awaitSessions(waiting, blocked int) {
 	for ; ; time.Sleep(time.Millisecond) { // nothing announces a wait
-		db, err := stats.Read(f.ctx, f.owner)
+		db, err := session.ReadStats(f.ctx, f.owner)
 		if f.ok(err); db.Waiting == waiting && db.Blocked == blocked {
 			return
 		}

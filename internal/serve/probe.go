@@ -15,10 +15,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	dto "github.com/prometheus/client_model/go"
 
+	"github.com/aqsh-db/aqsh/internal/exporter"
 	"github.com/aqsh-db/aqsh/internal/ora"
 	"github.com/aqsh-db/aqsh/internal/session"
-	"github.com/aqsh-db/aqsh/internal/stats"
-	"github.com/aqsh-db/aqsh/internal/stats/exporter"
+	"github.com/aqsh-db/aqsh/stats"
 )
 
 // probes is the server's own login. Its sessions run only what is in this file.
@@ -44,7 +44,7 @@ func registryOf(databases Databases) *prometheus.Registry {
 			labels["database"] = name
 		}
 		prometheus.WrapRegistererWith(labels, registry).MustRegister(exporter.Collector(func(ctx context.Context) (stats.Database, error) {
-			return stats.ReadAs(ctx, db, probes)
+			return session.ReadStatsAs(ctx, db, probes)
 		}))
 	}
 	return registry

@@ -27,7 +27,7 @@ const (
 	// session's transaction.
 	Import OperationKind = "import"
 
-	// Measure writes the database's figures, for package stats to read.
+	// Measure writes the database's figures, for [ReadStats].
 	Measure OperationKind = "measure"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/aqsh-db/aqsh/engine"
 	"github.com/aqsh-db/aqsh/internal/ora"
 	"github.com/aqsh-db/aqsh/internal/state"
-	"github.com/aqsh-db/aqsh/internal/stats"
 	"github.com/aqsh-db/aqsh/internal/txn"
+	"github.com/aqsh-db/aqsh/stats"
 )
 
 // Measure writes the figures of the session's database as JSON. It does not read

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/aqsh-db/aqsh/internal/stats"
+	"github.com/aqsh-db/aqsh/stats"
 )
 
 var opened = time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC)

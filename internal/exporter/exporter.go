@@ -1,5 +1,5 @@
-// Package exporter gives a database's figures to Prometheus. It stands apart
-// from package stats so that only those who want Prometheus link it.
+// Package exporter gives a database's figures to Prometheus. Only the server
+// and package metrics import it, so other programs do not link Prometheus.
 package exporter
 
 import (
@@ -8,7 +8,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/aqsh-db/aqsh/internal/stats"
+	"github.com/aqsh-db/aqsh/stats"
 )
 
 // readLimit is less than the 10 seconds that Prometheus gives a scrape by default.

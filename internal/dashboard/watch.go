@@ -11,7 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/mattn/go-runewidth"
 
-	"github.com/aqsh-db/aqsh/internal/stats"
+	"github.com/aqsh-db/aqsh/stats"
 )
 
 // A sparkline has as many samples as the screen has room for, within these bounds.

@@ -13,7 +13,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/mattn/go-runewidth"
 
-	"github.com/aqsh-db/aqsh/internal/stats"
+	"github.com/aqsh-db/aqsh/stats"
 )
 
 // Print writes the figures once.

@@ -1,17 +1,11 @@
 // Package stats holds the figures by which a database is watched.
 //
-// Package monitor gathers them where the database runs. /metrics, aqsh status
-// and the driver all read them through a session, so they agree.
+// A program gets them from driver.ReadStats. The command aqsh status and a
+// server's /metrics show the same ones, and aqsh status --format json prints a
+// [Database] as its tags say.
 package stats
 
-import (
-	"bytes"
-	"context"
-	"encoding/json"
-	"time"
-
-	"github.com/aqsh-db/aqsh/internal/session"
-)
+import "time"
 
 // Database is the state of a database at one moment. Its counts begin at Opened.
 type Database struct {
@@ -73,24 +67,4 @@ type Histogram struct {
 type Bucket struct {
 	Limit time.Duration `json:"limit_ns"`
 	Count int64         `json:"count"`
-}
-
-// Read returns the figures of a session's database.
-func Read(ctx context.Context, sess session.Session) (db Database, err error) {
-	var text bytes.Buffer
-	if _, err = sess.Operate(ctx, session.Operation{Kind: session.Measure}, nil, &text); err == nil {
-		err = json.Unmarshal(text.Bytes(), &db)
-	}
-	return db, err
-}
-
-// ReadAs is like [Read], in a session that lasts no longer than it takes. So
-// whoever watches a directory does not keep its owner from leaving.
-func ReadAs(ctx context.Context, db session.Database, login session.Login) (Database, error) {
-	sess, err := db.Connect(ctx, login)
-	if err != nil {
-		return Database{}, err
-	}
-	defer sess.Close()
-	return Read(ctx, sess)
 }

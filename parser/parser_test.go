@@ -177,15 +177,6 @@ func TestTokens(t *testing.T) {
 	}
 }
 
-func TestKeywords(t *testing.T) {
-	if !slices.IsSorted(Keywords()) {
-		t.Error("Keywords is not sorted")
-	}
-	if !IsKeyword("Select") || IsKeyword("orders") {
-		t.Error("IsKeyword is wrong")
-	}
-}
-
 func BenchmarkParse(b *testing.B) {
 	for name, text := range map[string]string{
 		"enqueue": enqueueBlock,

@@ -238,7 +238,7 @@ func (c *cursor) candidates(d dictionary) []string {
 	if c.prefix == "" {
 		return c.columns(d)
 	}
-	return slices.Concat(parser.Keywords(), d.objects(), c.columns(d), c.variables())
+	return slices.Concat(keywords, d.objects(), c.columns(d), c.variables())
 }
 
 func introducesTable(token string) bool {
@@ -321,7 +321,7 @@ func (c *cursor) columns(d dictionary) (names []string) {
 func (c *cursor) variables() (names []string) {
 	for i := 1; i+1 < len(c.before); i++ {
 		begins := c.before[i-1] == "DECLARE" || c.before[i-1] == ";" || c.before[i-1] == "IS"
-		if begins && isName(c.before[i]) && isName(c.before[i+1]) && !parser.IsKeyword(c.before[i]) {
+		if begins && isName(c.before[i]) && isName(c.before[i+1]) && !isKeyword(c.before[i]) {
 			names = append(names, c.before[i])
 		}
 	}

@@ -38,7 +38,7 @@ func highlighted(opener string) style {
 
 func styleOf(token parser.Token) string {
 	switch {
-	case token.Kind == parser.Word && parser.IsKeyword(token.Text), token.Kind == parser.Directive:
+	case token.Kind == parser.Word && isKeyword(token.Text), token.Kind == parser.Directive:
 		return styleKeyword
 	case token.Kind == parser.Comment, token.Kind == parser.Unclosed && strings.HasPrefix(token.Text, "/*"):
 		return styleComment

@@ -60,8 +60,21 @@ func (d *dynamic) bind(e *expr.Env, returned int) (*prepared, *expr.Env, error) 
 	return p, env, detached(err)
 }
 
-func (s *conn) bindDynamic(text string, types []bindType, args []value.Value, returned int) (*prepared, *expr.Env, error) {
+// dynamicStatement parses text that PL/SQL has computed. A semicolon ends SQL only
+// in a script, so Oracle refuses one here.
+func (s *conn) dynamicStatement(text string) (*cachedStatement, error) {
 	st, err := s.statement(text)
+	if err != nil {
+		return nil, err
+	}
+	if _, isUnit := st.Stmt.(*ast.CreateUnit); st.Semicolon && !isUnit && !isBlock(st.Stmt) {
+		return nil, ora.Errorf(911, "invalid character").WithHint("leave out the ; at the end of dynamic SQL")
+	}
+	return st, nil
+}
+
+func (s *conn) bindDynamic(text string, types []bindType, args []value.Value, returned int) (*prepared, *expr.Env, error) {
+	st, err := s.dynamicStatement(text)
 	switch {
 	case err != nil:
 		return nil, nil, err

@@ -30,7 +30,7 @@ func (h host) Run(text string, args []value.Value) error {
 }
 
 func (h host) Check(text string) error {
-	st, err := h.s.statement(text)
+	st, err := h.s.dynamicStatement(text)
 	if err == nil {
 		_, err = h.s.prepare(st, untypedBinds(len(st.slots)))
 	}

@@ -128,6 +128,7 @@ func (c *compiler) addOverload(sub *subprogram) {
 	if c.pkg != nil {
 		sub.ready = c.pkg.ready
 	}
+	sub.Private = c.pkg == nil || c.src != c.pkg.src
 	c.scope.subprograms = append(c.scope.subprograms, sub)
 	if sym := c.scope.symbols[sub.Name]; sym != nil && sym.Routines != nil {
 		// A package's body adds to a copy, so that its specification shows no more.

@@ -46,9 +46,6 @@ func (c *compiler) trigger(u *compiledUnit, n *ast.Trigger) {
 	if row == nil {
 		return
 	}
-	if c.checkColumns(n, row); len(c.src.errs) > 0 {
-		return
-	}
 	t := &triggerCompiler{compiler: c.enter(u.obj.Name.Name, &frame{}), node: n, row: row, outside: c.Scope}
 	t.oldRow, t.newRow = t.variable(row, n).ReadOnly(), t.variable(row, n)
 	if n.Timing == ast.Compound {
@@ -140,18 +137,6 @@ func (t *triggerCompiler) compound(id catalog.ID) firing {
 	}
 }
 
-// checkColumns reports each :OLD.x and :NEW.x that the row lacks.
-func (c *compiler) checkColumns(n *ast.Trigger, row *value.Type) {
-	ast.Inspect(n.Body, func(node ast.Node) bool {
-		if dot, ok := node.(*ast.Dot); ok {
-			if b, ok := dot.X.(*ast.Bind); ok && (b.Name == n.Old || b.Name == n.New) && row.FieldIndex(dot.Name) < 0 {
-				c.fail(expr.ErrBadBind(&ast.Bind{At: b.At, Name: b.Name + "." + dot.Name}), b)
-			}
-		}
-		return true
-	})
-}
-
 func guarded(when *expr.Expr, body step) step {
 	return func(e *expr.Env) (jump, error) {
 		if v, err := when.Eval(e); err != nil || !v.Bool() {
@@ -169,7 +154,7 @@ func (t *triggerCompiler) run(e *expr.Env, body step, change *expr.Change) error
 	err := s.activate(t.src, t.frame, e, body)
 	s.change, s.implicit = outer, implicit
 	if err != nil {
-		return ora.From(t.src.leaving(err)).WithFrame(ora.Frame{Unit: t.src.name})
+		return ora.From(t.src.leaving(err)).WithFrame(ora.Frame{Unit: t.src.name, Trigger: true})
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func TestParseExpr(t *testing.T) {
 	}
 }
 
-func TestParseType(t *testing.T) {
+func TestTypeNames(t *testing.T) {
 	tests := []struct{ text, want string }{
 		{"sys.aq$_jms_text_message", "SYS.AQ$_JMS_TEXT_MESSAGE"},
 		{"number(5, -2)", "NUMBER{Size:5 Scale:(- 2)}"},
@@ -61,7 +61,7 @@ func TestParseType(t *testing.T) {
 		{"clob character set any_cs", "CLOB"},
 	}
 	for _, tt := range tests {
-		typ, err := ParseType(tt.text)
+		typ, err := parseAll(tt.text, (*parser).typeName)
 		if err != nil {
 			t.Errorf("%s: %v", tt.text, err)
 		} else if got := show(typ); got != tt.want {

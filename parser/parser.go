@@ -46,8 +46,9 @@ type Options struct {
 func Parse(text string, opts Options) (*ast.Statement, error) {
 	return run(text, opts, func(p *parser) *ast.Statement {
 		stmt := p.statement()
+		semicolon := p.sees(";")
 		p.finish()
-		return &ast.Statement{Stmt: stmt, Binds: p.binds, Ignored: p.ignored}
+		return &ast.Statement{Stmt: stmt, Binds: p.binds, Ignored: p.ignored, Semicolon: semicolon}
 	})
 }
 
@@ -56,9 +57,6 @@ func ParseExpr(text string) (ast.Expr, error) { return parseAll(text, (*parser).
 
 // ParseQuery parses a query, such as a view's.
 func ParseQuery(text string) (*ast.Query, error) { return parseAll(text, (*parser).innerQuery) }
-
-// ParseType parses the name of a data type, such as VARCHAR2(30) or hr.order_t.
-func ParseType(text string) (*ast.TypeName, error) { return parseAll(text, (*parser).typeName) }
 
 // Binds returns the name of each bind variable in a statement, in order of
 // appearance, folded and without its colon. It only scans, so it is cheaper than

@@ -50,6 +50,9 @@ type Statement struct {
 	Stmt    Stmt
 	Binds   []*Bind   // every occurrence, in order of appearance
 	Ignored []Ignored // clauses that were accepted and have no effect
+
+	// Semicolon says that the statement ended with one.
+	Semicolon bool
 }
 
 // Ignored is a clause about physical storage, editions, containers or

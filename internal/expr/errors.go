@@ -41,11 +41,14 @@ func (c *Compiler) errNoComponent(name string) *ora.Error {
 }
 
 // errNoMember treats what another schema lacks, or hides, as not declared.
-func (c *Compiler) errNoMember(of *Symbol, name string) *ora.Error {
+func (c *Compiler) errNoMember(of *Symbol, n *ast.Dot) *ora.Error {
 	if of.Decl != nil && of.Decl.Kind() == "schema" && of.Name != c.Session.Auth.Schema {
-		return c.errUndeclared(of.Name, name)
+		return c.errUndeclared(of.Name, n.Name)
 	}
-	return c.errNoComponent(name)
+	if b, ok := n.X.(*ast.Bind); ok && of.Value.Type.Kind == value.KindRecord { // a trigger's :NEW.x is one name to Oracle
+		return ErrBadBind(&ast.Bind{At: b.At, Name: b.Name + "." + n.Name})
+	}
+	return c.errNoComponent(n.Name)
 }
 
 func (c *Compiler) errWrongType(want, got *value.Type) *ora.Error {

@@ -45,6 +45,10 @@ func (c *Compiler) invoke(sym *Symbol, args []argument, as use) (*Expr, error) {
 		return nil, err
 	}
 	r := b.routine
+	if c.SQL && r.Private {
+		return nil, ora.PLSf(231, "function '%s' may not be used in SQL", r.Name).
+			WithHint("declare it in a package's specification, or assign its result to a variable first")
+	}
 	if r.Inline != nil {
 		return r.Inline(c, b.exprs())
 	}

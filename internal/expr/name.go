@@ -87,7 +87,7 @@ func (c *Compiler) dot(n *ast.Dot) (*Symbol, error) {
 	}
 	sym, err := c.Member(left, n.Name)
 	if err == nil && sym == nil {
-		err = c.errNoMember(left, n.Name).Suggesting(n.Name, memberNames(left))
+		err = c.errNoMember(left, n).Suggesting(n.Name, memberNames(left))
 	}
 	if t, ok := n.X.(*ast.Treat); ok && t.Generalised && err == nil {
 		sym.Routines = undispatched(sym.Routines)

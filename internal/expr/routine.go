@@ -54,6 +54,10 @@ type Routine struct {
 	// Declared marks a routine written in PL/SQL.
 	Declared bool
 
+	// Private marks one that is declared in a block or in a package's body alone.
+	// SQL cannot call it.
+	Private bool
+
 	// Direct is Run without dispatch to an overriding method.
 	Direct Run
 

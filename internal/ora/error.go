@@ -35,14 +35,17 @@ type Pos struct{ Line, Col int }
 // Known reports whether p names a place.
 func (p Pos) Known() bool { return p.Line > 0 }
 
-// Frame is one line of an ORA-06512 stack.
+// Frame is one line of an error's stack.
 type Frame struct {
 	Unit string // SCHEMA.NAME of a stored unit; empty for an anonymous block
-	Line int    // 0 marks where the error left the trigger Unit
+	Line int
+
+	// Trigger marks where the error left the trigger Unit. Such a frame has no line.
+	Trigger bool
 }
 
 func (f Frame) String() string {
-	if f.Line == 0 {
+	if f.Trigger {
 		return fmt.Sprintf("ORA-04088: error during execution of trigger '%s'", f.Unit)
 	}
 	if f.Unit == "" {

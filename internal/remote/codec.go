@@ -100,7 +100,7 @@ func decodeError(w *wire.Error) *ora.Error {
 	p := ora.Parts{
 		Code: int(w.Code), PLS: int(w.Pls), Inner: int(w.Inner), Message: string(w.Message), Hint: string(w.Hint),
 		Pos: place(w.Place), Quoted: place(w.Quoted), Others: mapped(w.Others, decodeError),
-		Stack: mapped(w.Stack, func(f *wire.Frame) ora.Frame { return ora.Frame{Unit: f.Unit, Line: int(f.Line)} }),
+		Stack: mapped(w.Stack, func(f *wire.Frame) ora.Frame { return ora.Frame{Unit: f.Unit, Line: int(f.Line), Trigger: f.Line == 0} }),
 	}
 	if w.Cause != nil {
 		p.Cause = decodeError(w.Cause)

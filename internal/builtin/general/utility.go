@@ -92,7 +92,7 @@ func errorBacktrace(e *expr.Env, _ []value.Value) (value.Value, error) {
 	}
 	var lines []string
 	for _, frame := range e.Session.Handling.Stack() {
-		if frame.Line > 0 {
+		if !frame.Trigger {
 			lines = append(lines, frame.String())
 		}
 	}

@@ -70,7 +70,16 @@ CREATE TRIGGER b AFTER INSERT ON t FOR EACH ROW BEGIN :NEW.id := 1; END;
 -- raises: ORA-04084
 CREATE TRIGGER c AFTER INSERT ON t FOR EACH ROW BEGIN DBMS_OUTPUT.PUT_LINE(:NEW.missing); END;
 /
+-- raises: PLS-00049 bad bind variable 'NEW.MISSING'
+CREATE TRIGGER d AFTER DELETE ON t FOR EACH ROW BEGIN INSERT INTO t (id) VALUES (:OLD.missing); END;
+/
+-- raises: PLS-00049 bad bind variable 'OLD.MISSING'
+CREATE TRIGGER e BEFORE UPDATE ON t FOR EACH ROW BEGIN :NEW.missing := 1; undeclared; END;
+/
 -- raises: PLS-00049
+SELECT SUBSTR(text, 1, 9) FROM user_errors WHERE name = 'E' ORDER BY sequence;
+-- prints: PLS-00049
+-- prints: PLS-00201
 
 -- case: INSTEAD OF makes a view writable, and CALL can be a trigger's body
 CREATE PROCEDURE add_row(n NUMBER) IS BEGIN INSERT INTO t VALUES (n, 'by view'); END;

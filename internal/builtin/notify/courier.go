@@ -147,7 +147,9 @@ func (c *courier) deliver(s *state.Session, d *delivery) error {
 	case byMail:
 		err = n.mail(s)
 	default:
-		err = n.call(s)
+		if err = n.call(s); ora.Code(err) == codeNoSuchMessage {
+			err = n.unlessGone(s, d, err)
+		}
 	}
 	if err != nil {
 		return err

@@ -10,6 +10,8 @@ import (
 	"github.com/aqsh-db/aqsh/internal/value"
 )
 
+const codeNoSuchMessage = 25263
+
 // notification is what a callback of any kind is told.
 type notification struct {
 	*registration
@@ -78,6 +80,28 @@ func (n *notification) call(s *state.Session) error {
 	return s.Host.Run(
 		"BEGIN "+n.Callback.Target+"(context => :1, reginfo => :2, descr => :3, payload => :4, payloadl => :5); END;",
 		[]value.Value{value.Raw(n.Context), info, n.descriptor(), payload, value.Int(len(payload.Str()))})
+}
+
+// unlessGone undoes a procedure that failed for want of a message, and forgives it
+// if the message has left its queue. No retry could then succeed, and each would
+// hide in the log the failure that used up the message's own retries.
+func (n *notification) unlessGone(s *state.Session, d *delivery, failure error) error {
+	if err := s.Host.Rollback(); err != nil {
+		return err
+	}
+	q, ofQueue := engine.Queues.ByID(s.Catalog(), d.to.Parent)
+	if !ofQueue || n.message == nil {
+		return failure
+	}
+	table, _ := engine.Tables.ByID(s.Catalog(), q.Parent)
+	snapshot := s.Tx.View()
+	defer snapshot.Release()
+	for row, err := range s.DB.Engine.Scan(s.Tx, snapshot, table, engine.ScanOptions{ID: n.message.ID}) {
+		if err != nil || row.Queue.ID == q.ID {
+			return failure
+		}
+	}
+	return nil
 }
 
 func (n *notification) presentedPayload(s *state.Session) (value.Value, error) {

@@ -177,6 +177,19 @@ SELECT REGEXP_SUBSTR(message_text, '[^;]+') FROM v$diag_alert_ext WHERE message_
 -- prints: notification failed, and will be retried
 -- prints: notification failed, and is given up
 
+-- case: a callback is not retried once its message has gone to the exception queue
+CREATE PROCEDURE choke(context RAW, reginfo sys.aq$_reg_info, descr sys.aq$_descriptor, payload RAW, payloadl NUMBER) IS
+BEGIN
+  note('tried');
+  t.dq.msgid := descr.msg_id;
+  t.take;
+  raise_application_error(-20001, 'poison');
+END;
+/
+EXEC t.make(retries => 1); n.register(callback => 'plsql://choke'); n.send('a'); dbms_session.sleep(3600)
+SELECT line, COUNT(*) FROM heard GROUP BY line; -- prints: tried|3
+SELECT REGEXP_SUBSTR(message_text, 'ORA-\d+') FROM v$diag_alert_ext WHERE message_text LIKE '%choke%'; -- prints: ORA-20001
+
 -- case: a callback that is missing at first is called once it exists
 EXEC t.make; n.register(callback => 'plsql://later'); n.send('a'); recap(after => 2)
 CREATE PROCEDURE later(context RAW, reginfo sys.aq$_reg_info, descr sys.aq$_descriptor, payload RAW, payloadl NUMBER) IS

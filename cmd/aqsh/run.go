@@ -49,7 +49,7 @@ func newPlan(args, commands []string, logon script.Logon) (plan, error) {
 		return p, checkFiles(args)
 	}
 	p.sqlplus = true
-	at := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "@") })
+	at := slices.IndexFunc(args, isStart)
 	if at >= 0 {
 		args, p.script = args[:at], slices.Clone(args[at:])
 		if p.script[0] = p.script[0][1:]; p.script[0] == "" { // @ file
@@ -75,8 +75,10 @@ func newPlan(args, commands []string, logon script.Logon) (plan, error) {
 	return p, nil
 }
 
+func isStart(arg string) bool { return strings.HasPrefix(arg, "@") }
+
 func isFile(arg string) bool {
-	if arg == "-" || !strings.HasPrefix(arg, "@") && strings.HasSuffix(strings.ToLower(arg), ".sql") {
+	if arg == "-" || !isStart(arg) && strings.HasSuffix(strings.ToLower(arg), ".sql") {
 		return true
 	}
 	info, err := os.Stat(arg)
@@ -107,6 +109,9 @@ func runScripts(cmd *cobra.Command, console *shell.Console, db *databaseFlags, f
 		return err
 	}
 	p, err := newPlan(args, flags.commands, script.Logon{Login: target.Login})
+	if p.sqlplus && len(p.script) == 0 {
+		warnOfSlip(cmd, args[0])
+	}
 	if err != nil {
 		return err
 	}
@@ -133,6 +138,14 @@ func runScripts(cmd *cobra.Command, console *shell.Console, db *databaseFlags, f
 		return failure{err}
 	}
 	return exitStatus(status)
+}
+
+// warnOfSlip speaks up about a logon that looks like a misspelt subcommand.
+func warnOfSlip(root *cobra.Command, logon string) {
+	root.SuggestionsMinimumDistance = 2
+	if near := root.SuggestionsFor(logon); len(near) > 0 {
+		fmt.Fprintf(os.Stderr, "aqsh: %s is taken for a user's name; did you mean aqsh %s?\n", logon, near[0])
+	}
 }
 
 func warnOfMemory() {

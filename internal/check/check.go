@@ -29,11 +29,14 @@ import (
 
 // Config says how the scripts would be run.
 type Config struct {
-	User       string            // default AQ
+	Login      session.Login     // its User defaults to AQ
 	Compatible string            // as for a database
 	Encoding   encoding.Encoding // nil means UTF-8
 	Defines    map[string]string // substitution variables
 	AllowHost  bool              // HOST would be allowed; it is never run
+
+	// Start, unless empty, is a script to run first as @ would, and its arguments.
+	Start []string
 
 	// Open opens a script. The default is os.Open.
 	Open func(name string) (io.ReadCloser, error)
@@ -68,8 +71,9 @@ func Run(ctx context.Context, cfg Config, files ...string) (Report, error) {
 	}
 	c := &checker{cfg: cfg, db: db, units: map[unitKey]*storedUnit{}, assigned: map[string]bool{}}
 	c.queues = queueLog{latest: map[catalog.Name]*queue{}, mayStart: map[catalog.Name]bool{}}
-	for len(files) > 0 && ctx.Err() == nil {
-		files = c.visit(ctx, files)
+	c.cfg.Login = session.Login{User: cfg.Login.User, SysDBA: cfg.Login.SysDBA, Owner: true}
+	for start := cfg.Start; len(start)+len(files) > 0 && ctx.Err() == nil; start = nil {
+		files = c.visit(ctx, start, files)
 	}
 	if err := errors.Join(c.conclude(ctx), db.Close()); err != nil {
 		return nil, err
@@ -78,7 +82,7 @@ func Run(ctx context.Context, cfg Config, files ...string) (Report, error) {
 }
 
 // visit reads files until one exits, and returns the rest.
-func (c *checker) visit(ctx context.Context, files []string) (rest []string) {
+func (c *checker) visit(ctx context.Context, start, files []string) (rest []string) {
 	c.runner = script.New(script.Config{
 		Database: scratch{c.db, c}, Stdout: io.Discard, Stderr: io.Discard, Silent: true, DryRun: true,
 		Encoding: c.cfg.Encoding, Defines: c.cfg.Defines, AllowHost: c.cfg.AllowHost, Open: c.cfg.Open,
@@ -86,8 +90,11 @@ func (c *checker) visit(ctx context.Context, files []string) (rest []string) {
 		OnFailure:   c.commandFailed,
 	})
 	defer c.runner.Finish(ctx)
-	if c.runner.Connect(ctx, script.Logon{Login: session.Login{User: c.cfg.User, Owner: true}}); c.runner.Done() {
+	if c.runner.Connect(ctx, script.Logon{Login: c.cfg.Login}); c.runner.Done() {
 		return nil
+	}
+	if len(start) > 0 {
+		c.runner.Start(ctx, start[0], start[1:])
 	}
 	for ; len(files) > 0 && !c.runner.Done(); files = files[1:] {
 		c.findings.enter(files[0])
@@ -104,7 +111,7 @@ func (c *checker) expect(ctx context.Context, text *source.Text) {
 	if c.runner.Session() != nil {
 		return
 	}
-	login := session.Login{User: c.cfg.User, Owner: true}
+	login := c.cfg.Login
 	if c.refused != nil {
 		login.User, login.SysDBA = c.refused.User, c.refused.SysDBA
 	} else if c.unseenCreate == nil {

@@ -94,6 +94,9 @@ func (r *Runner) substitute(ctx context.Context, text *source.Text, verify bool)
 
 func (r *Runner) askFor(ctx context.Context, ref subst.Ref) (string, error) {
 	if r.cfg.Ask == nil {
+		if strings.Trim(ref.Name, "0123456789") == "" {
+			return "", undefinedError(ref.Name).WithHint("a script's arguments follow its name, as in @install.sql ARG1 ARG2")
+		}
 		return "", undefinedError(ref.Name).
 			WithHint("if the %c is meant literally, put SET DEFINE OFF before this statement", r.set.syntax.Define)
 	}

@@ -13,6 +13,8 @@ type Rights struct {
 	user  string
 	roles map[string]bool // the enabled ones
 
+	roleless bool // the choice was NoRoles, so granting a role would not help
+
 	// In each of these the value says whether the user may pass the thing on.
 	// They are apart because short keys are much the quicker to find.
 	granted  map[string]bool // roles
@@ -36,7 +38,7 @@ func (v *View) Rights(user string, roles Roles) *Rights {
 }
 
 func (a *access) gatherRights(who principal) *Rights {
-	r := &Rights{user: who.user, roles: a.enabledRoles(who)}
+	r := &Rights{user: who.user, roles: a.enabledRoles(who), roleless: who.roles == NoRoles}
 	if r.roles[dbaRole] {
 		r.system = make(map[Privilege]bool, len(systemPrivileges))
 	}
@@ -217,7 +219,7 @@ func (r *Rights) errLacks(p Privilege) error {
 	if r.HasSystem(p) {
 		return err.WithHint("%s does not reach the objects of SYS.", p)
 	}
-	if len(r.roles) == 0 {
+	if r.roleless {
 		return err.WithHint("%s needs %s, granted directly: no role is enabled here.", r.user, p)
 	}
 	return err.WithHint("%s needs %s.", r.user, p)

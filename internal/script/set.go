@@ -208,8 +208,8 @@ func (r *Runner) applyServerOutput(ctx context.Context) (err error) {
 		_, err = r.call(ctx, "BEGIN SYS.DBMS_OUTPUT.DISABLE; END;")
 	case o.size == 0:
 		_, err = r.call(ctx, "BEGIN SYS.DBMS_OUTPUT.ENABLE(NULL); END;")
-	default:
-		_, err = r.call(ctx, "BEGIN SYS.DBMS_OUTPUT.ENABLE(:1); END;", value.Int(o.size))
+	default: // ENABLE alone never lowers a limit
+		_, err = r.call(ctx, "BEGIN SYS.DBMS_OUTPUT.DISABLE; SYS.DBMS_OUTPUT.ENABLE(:1); END;", value.Int(o.size))
 	}
 	return err
 }

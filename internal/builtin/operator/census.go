@@ -4,14 +4,17 @@ import (
 	"time"
 
 	"github.com/aqsh-db/aqsh/engine"
+	"github.com/aqsh-db/aqsh/internal/txn"
 )
 
 // census counts a table's messages by where they stand for one consumer of one queue.
 type census struct {
 	queue    engine.Queue
 	consumer engine.Agent
+	asker    txn.ID
 
 	ready, buffered, consumed int
+	unsent                    int // delayed, and enqueued by the asker, who has yet to commit
 	delayed, retrying         waiting
 	failed                    map[failure]int
 	others                    map[string]int // what other recipients have yet to consume
@@ -37,8 +40,8 @@ type failure struct {
 	pending bool   // they wait there for their other recipients
 }
 
-func newCensus(q engine.Queue, consumer engine.Agent) *census {
-	return &census{queue: q, consumer: consumer, failed: map[failure]int{}, others: map[string]int{}}
+func newCensus(q engine.Queue, consumer engine.Agent, asker txn.ID) *census {
+	return &census{queue: q, consumer: consumer, asker: asker, failed: map[failure]int{}, others: map[string]int{}}
 }
 
 func (c *census) count(row *engine.Row) error {
@@ -47,7 +50,8 @@ func (c *census) count(row *engine.Row) error {
 		c.ready++
 	case row.Queue.ID == c.queue.ID, row.OriginalQueue.Object != nil && row.OriginalQueue.ID == c.queue.ID:
 		for _, d := range row.Deliveries {
-			if d.Consumer == c.consumer {
+			// Whoever names no consumer is told of everybody's failures.
+			if d.Consumer == c.consumer || c.consumer.Name == "" && d.State == engine.Expired {
 				c.countOwn(row, d)
 			} else if d.State == engine.Ready || d.State == engine.Waiting {
 				c.others[d.Consumer.String()]++
@@ -68,6 +72,8 @@ func (c *census) countOwn(row *engine.Row, d engine.Delivery) {
 		c.consumed++
 	case d.State == engine.Waiting && d.Attempts > 0:
 		c.retrying.add(d.ReadyTime)
+	case d.State == engine.Waiting && row.Transaction == c.asker:
+		c.unsent++
 	case d.State == engine.Waiting:
 		c.delayed.add(d.ReadyTime)
 	case row.Buffered:

@@ -54,7 +54,7 @@ func why(e *expr.Env, args []value.Value) (value.Value, error) {
 		in.add("WRONG_CONSUMER", 0, "%s", ora.From(err).Hint())
 		consumer.Name = ""
 	}
-	in.census = newCensus(q.Queue, consumer)
+	in.census = newCensus(q.Queue, consumer, s.Tx.ID())
 	if err := eachMessage(s, q.Table, in.count); err != nil {
 		return value.Null, err
 	}
@@ -176,6 +176,9 @@ func (in *inquiry) describeOthers() (text string, total int) {
 
 // explainHolders also takes what others have locked out of the count of the ready.
 func (in *inquiry) explainHolders() {
+	if in.unsent > 0 {
+		in.add("UNCOMMITTED", in.unsent, "%s delayed, and will not be ready until this session commits.", messagesAre(in.unsent))
+	}
 	for _, h := range in.session.DB.Engine.Holders(in.queue) {
 		if h.Consumer != in.consumer || h.Label == in.session.Tx.Label() {
 			continue

@@ -90,6 +90,17 @@ SELECT reason FROM TABLE(aqsh.why('orders')) WHERE explanation LIKE '%START_TIME
 EXEC DBMS_AQADM.START_TIME_MANAGER; DBMS_SESSION.SLEEP(3601)
 SELECT reason, messages FROM TABLE(aqsh.why('orders')); -- prints: READY|1
 
+-- case: WHY says that a delay does not end before its enqueue commits
+EXEC put('orders', 1, delay => 5); DBMS_SESSION.SLEEP(10)
+SELECT * FROM TABLE(aqsh.why('orders')); -- prints: UNCOMMITTED|1|1 message is delayed, and will not be ready until this session commits.
+
+-- case: WHY with no consumer tells of every consumer's failures
+EXEC put('events', 1); take('events', 'billing'); COMMIT -- prints: 1
+EXEC take('events', 'shipping'); ROLLBACK -- prints: 1
+SELECT reason, messages FROM TABLE(aqsh.why('events'));
+-- prints: WRONG_CONSUMER|0
+-- prints: EXPIRED|1
+
 -- case: WHY knows a retry delay
 EXEC DBMS_AQADM.ALTER_QUEUE('orders', max_retries => 3, retry_delay => 600)
 EXEC put('orders', 1); COMMIT; take('orders'); ROLLBACK -- prints: 1

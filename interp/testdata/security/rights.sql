@@ -115,3 +115,9 @@ ALTER SESSION SET CURRENT_SCHEMA = own;
 CREATE TABLE u (n NUMBER);
 SELECT s, USER, SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') FROM t; -- prints: own's|SYSTEM|OWN
 SELECT owner FROM dba_tables WHERE table_name = 'U'; -- prints: OWN
+
+-- case: a user who has no role is not told that roles are off
+CREATE USER bare IDENTIFIED BY pw;
+GRANT CREATE SESSION TO bare;
+CONNECT bare/pw
+CREATE TABLE mine (n NUMBER); -- raises: ORA-01031 BARE needs CREATE TABLE.

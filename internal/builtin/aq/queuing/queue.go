@@ -56,10 +56,20 @@ func Find(s *state.Session, text string) (*Queue, error) {
 func Lookup(s *state.Session, name catalog.Name) (engine.Queue, error) {
 	q, ok := engine.Queues.Get(s.Catalog(), name)
 	if !ok || !s.Rights().Sees(q.Object) {
-		return engine.Queue{}, ora.Errorf(24010, "QUEUE %s does not exist", name).
-			Suggesting(name.Name, visibleNames(s, catalog.TypeQueue, name.Schema))
+		return engine.Queue{}, errNoQueue(s, name)
 	}
 	return q, nil
+}
+
+// errNoQueue suggests the same name in another schema, or else a similar one.
+func errNoQueue(s *state.Session, name catalog.Name) error {
+	err := ora.Errorf(24010, "QUEUE %s does not exist", name)
+	for q := range engine.Queues.All(s.Catalog()) {
+		if q.Name.Name == name.Name && s.Rights().Sees(q.Object) {
+			return err.WithHint("did you mean %s?", q.Name)
+		}
+	}
+	return err.Suggesting(name.Name, visibleNames(s, catalog.TypeQueue, name.Schema))
 }
 
 // LookupTable is like Lookup, for a queue table.

@@ -113,7 +113,7 @@ linters:
             - "**/internal/ddl/**"
             - "**/internal/security/**"
             - "**/internal/builtin/**"
-            - "**/internal/backlog/**"
+            - "**/internal/jsonlines/**"
             - "**/internal/verify/**"
             - "!**/aqtest/**"
             - "!$test"
@@ -143,7 +143,7 @@ linters:
             - github.com/aqsh-db/aqsh/internal/ddl
             - github.com/aqsh-db/aqsh/internal/security
             - github.com/aqsh-db/aqsh/internal/builtin
-            - github.com/aqsh-db/aqsh/internal/backlog
+            - github.com/aqsh-db/aqsh/internal/jsonlines
             - github.com/aqsh-db/aqsh/internal/verify
         sessions:
           list-mode: lax
@@ -179,7 +179,7 @@ linters:
             - github.com/aqsh-db/aqsh/internal/ddl
             - github.com/aqsh-db/aqsh/internal/security
             - github.com/aqsh-db/aqsh/internal/builtin
-            - github.com/aqsh-db/aqsh/internal/backlog
+            - github.com/aqsh-db/aqsh/internal/jsonlines
             - github.com/aqsh-db/aqsh/internal/verify
             - github.com/aqsh-db/aqsh/interp
             - github.com/aqsh-db/aqsh/internal/remote

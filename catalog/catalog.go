@@ -9,6 +9,10 @@
 // Read through a [View] and write through an [Editor]. [Rights] says what a user
 // may do; apart from grants and logins, it is for the caller to ask.
 //
+// The catalog is a layer of aqsh and not a way into it: [Open] needs the
+// transaction manager, which is internal. A program reads the dictionary's views
+// through package driver.
+//
 // Read view.go first, then editor.go.
 package catalog
 

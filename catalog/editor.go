@@ -157,7 +157,7 @@ func (ed *Editor) Drop(ctx context.Context, id ID) error {
 	if _, err := ed.Lock(ctx, id); err != nil {
 		return err
 	}
-	if err := ed.dropAll(ctx, slices.SortedFunc(ed.View().Children(id), newestFirst)); err != nil {
+	if err := ed.dropAll(ctx, slices.SortedFunc(ed.View().children(id), newestFirst)); err != nil {
 		return err
 	}
 	obj, err := ed.Lock(ctx, id) // the children's clean-up may have changed it

@@ -56,7 +56,7 @@ func (k Kind[T]) ByID(v *View, id ID) (Def[T], bool) { return k.Of(v.ByID(id)) }
 func (k Kind[T]) All(v *View) iter.Seq[Def[T]] { return k.among(v.Objects()) }
 
 // Children yields the objects of this kind that have a given parent, oldest first.
-func (k Kind[T]) Children(v *View, parent ID) iter.Seq[Def[T]] { return k.among(v.Children(parent)) }
+func (k Kind[T]) Children(v *View, parent ID) iter.Seq[Def[T]] { return k.among(v.children(parent)) }
 
 func (k Kind[T]) among(objects iter.Seq[*Object]) iter.Seq[Def[T]] {
 	return func(yield func(Def[T]) bool) {

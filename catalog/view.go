@@ -91,8 +91,8 @@ func (v *View) InSchema(schema string) iter.Seq[*Object] {
 	}
 }
 
-// Children yields the objects that have a given parent, oldest first.
-func (v *View) Children(parent ID) iter.Seq[*Object] {
+// children yields the objects that have a given parent, oldest first.
+func (v *View) children(parent ID) iter.Seq[*Object] {
 	return func(yield func(*Object) bool) {
 		v.byParent.Ascend(idEntry{parent: parent}, func(e idEntry) bool {
 			return e.parent == parent && yield(e.object)

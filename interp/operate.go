@@ -5,9 +5,9 @@ import (
 	"errors"
 	"io"
 
-	"github.com/aqsh-db/aqsh/internal/backlog"
 	"github.com/aqsh-db/aqsh/internal/backup"
 	"github.com/aqsh-db/aqsh/internal/builtin/monitor"
+	"github.com/aqsh-db/aqsh/internal/jsonlines"
 	"github.com/aqsh-db/aqsh/internal/ora"
 	"github.com/aqsh-db/aqsh/internal/session"
 	"github.com/aqsh-db/aqsh/internal/verify"
@@ -33,9 +33,9 @@ func (s *conn) operate(op session.Operation, in io.Reader, out io.Writer) (sum s
 	case session.Verify:
 		sum, err = verify.Run(&s.Session, out)
 	case session.Export:
-		sum.Messages, err = backlog.Export(&s.Session, op.Queue, out)
+		sum.Messages, err = jsonlines.Export(&s.Session, op.Queue, out)
 	case session.Import:
-		sum.Messages, err = backlog.Import(&s.Session, op.Queue, in)
+		sum.Messages, err = jsonlines.Import(&s.Session, op.Queue, in)
 	case session.Measure:
 		err = monitor.Measure(&s.Session, out)
 	default:

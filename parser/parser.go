@@ -2,8 +2,11 @@
 //
 // [Splitter] cuts a script into statements and commands, [Parse] turns one
 // statement into a syntax tree, and [Tokens] serves editors. Nothing here looks
-// a name up. Every error has an Oracle code and a place in the text it was
-// given; valid Oracle syntax that aqsh lacks is refused by name, as ORA-03001.
+// a name up. Every error has a method Code() int, which gives its Oracle number;
+// valid Oracle syntax that aqsh lacks is refused by name, as ORA-03001.
+//
+// The tree's types are internal, and may change in any release. To another
+// module, the Parse functions are a check of syntax.
 //
 // A statement can have 16 MiB and two million tokens, and nest 200 levels deep.
 // A chain such as a+b+c... can have 131,072 links, and any number if they are

@@ -8,6 +8,7 @@ import (
 	"github.com/aqsh-db/aqsh/internal/builtin/anydata"
 	"github.com/aqsh-db/aqsh/internal/builtin/aq"
 	"github.com/aqsh-db/aqsh/internal/builtin/aq/views"
+	"github.com/aqsh-db/aqsh/internal/builtin/aqsh"
 	"github.com/aqsh-db/aqsh/internal/builtin/control"
 	"github.com/aqsh-db/aqsh/internal/builtin/dbmslob"
 	"github.com/aqsh-db/aqsh/internal/builtin/dbmsoutput"
@@ -19,7 +20,6 @@ import (
 	"github.com/aqsh-db/aqsh/internal/builtin/json"
 	"github.com/aqsh-db/aqsh/internal/builtin/monitor"
 	"github.com/aqsh-db/aqsh/internal/builtin/notify"
-	"github.com/aqsh-db/aqsh/internal/builtin/operator"
 	"github.com/aqsh-db/aqsh/internal/builtin/propagate"
 	"github.com/aqsh-db/aqsh/internal/builtin/scheduler"
 	"github.com/aqsh-db/aqsh/internal/builtin/standard"
@@ -47,7 +47,7 @@ var Index = sync.OnceValue(func() *builtin.Index {
 		notify.Library(),
 		propagate.Library(),
 		aq.Library(), // after the libraries that observe queues
-		operator.Library(),
+		aqsh.Library(),
 		views.Library(),
 		monitor.Library(),
 	)

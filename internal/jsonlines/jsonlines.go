@@ -1,11 +1,11 @@
-// Package backlog moves a queue's messages to and from JSON Lines.
+// Package jsonlines moves a queue's messages to and from JSON Lines.
 //
 // A line is one message: its properties, and its payload written as its type
 // suggests. Importing what was exported gives the same payloads, in the same
 // order and groups, for the same recipients, due and expiring at the same times.
 //
 // Read backlog.go for a line, then export.go and import.go.
-package backlog
+package jsonlines
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package backlog_test
+package jsonlines_test
 
 import (
 	"fmt"

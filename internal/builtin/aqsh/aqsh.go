@@ -1,9 +1,9 @@
-// Package operator supplies AQSH, the package behind the shell's SHOW QUEUES,
+// Package aqsh supplies AQSH, the package behind the shell's SHOW QUEUES,
 // PEEK, WHY and REDRIVE: what users of AQ otherwise write by hand.
 //
 // Anybody may call it. What it shows and moves is limited by the caller's
 // privileges on each queue.
-package operator
+package aqsh
 
 import (
 	"slices"

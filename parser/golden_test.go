@@ -1,17 +1,15 @@
 package parser
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/aqsh-db/aqsh/internal/golden"
 	"github.com/aqsh-db/aqsh/internal/ora"
 )
-
-var update = flag.Bool("update", false, "rewrite the outcomes in testdata")
 
 const outcomePrefix = "--> "
 
@@ -21,20 +19,7 @@ const outcomePrefix = "--> "
 func TestGolden(t *testing.T) {
 	for _, file := range goldenFiles(t) {
 		t.Run(filepath.Base(file), func(t *testing.T) {
-			want := readFile(t, file)
-			got := withOutcomes(want)
-			if *update {
-				if err := os.WriteFile(file, []byte(got), 0o644); err != nil {
-					t.Fatal(err)
-				}
-				return
-			}
-			gotLines, wantLines := strings.Split(got+"\x00", "\n"), strings.Split(want+"\x00", "\n")
-			for i := range min(len(gotLines), len(wantLines)) {
-				if gotLines[i] != wantLines[i] {
-					t.Fatalf("%s:%d:\n got %s\nwant %s", file, i+1, gotLines[i], wantLines[i])
-				}
-			}
+			golden.Compare(t, file, withOutcomes(readFile(t, file)))
 		})
 	}
 }

@@ -2,18 +2,15 @@
 package scripts_test
 
 import (
-	"flag"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/aqsh-db/aqsh/internal/golden"
 	"github.com/aqsh-db/aqsh/internal/script"
 	"github.com/aqsh-db/aqsh/internal/session"
 	"github.com/aqsh-db/aqsh/interp"
 )
-
-var update = flag.Bool("update", false, "rewrite the expected outputs")
 
 // TestExamples checks that each NAME.sql prints NAME.out, as with
 // aqsh -s --virtual-time NAME.sql.
@@ -26,19 +23,7 @@ func TestExamples(t *testing.T) {
 		name := strings.TrimSuffix(file, ".sql")
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			got := run(t, interp.Config{VirtualTime: true}, file)
-			if *update {
-				if err := os.WriteFile(name+".out", []byte(got), 0o666); err != nil {
-					t.Fatal(err)
-				}
-			}
-			want, err := os.ReadFile(name + ".out")
-			if err != nil {
-				t.Fatal(err)
-			}
-			if got != strings.ReplaceAll(string(want), "\r\n", "\n") {
-				t.Errorf("printed:\n%s\nwant:\n%s", got, want)
-			}
+			golden.Compare(t, name+".out", run(t, interp.Config{VirtualTime: true}, file))
 		})
 	}
 }

@@ -1,7 +1,6 @@
 package supplied_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -12,9 +11,8 @@ import (
 	"github.com/aqsh-db/aqsh/internal/builtin"
 	"github.com/aqsh-db/aqsh/internal/builtin/supplied"
 	"github.com/aqsh-db/aqsh/internal/expr"
+	"github.com/aqsh-db/aqsh/internal/golden"
 )
-
-var update = flag.Bool("update", false, "rewrite the list of built-ins in the manual")
 
 const (
 	manual     = "../../../docs/compatibility.md"
@@ -27,18 +25,11 @@ func TestManualListsTheBuiltIns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	prose, listed, found := strings.Cut(strings.ReplaceAll(string(data), "\r\n", "\n"), marker)
+	prose, _, found := strings.Cut(strings.ReplaceAll(string(data), "\r\n", "\n"), marker)
 	if !found {
 		t.Fatalf("%s lacks the line %s", manual, marker)
 	}
-	want := listing(supplied.Index())
-	if *update {
-		if err := os.WriteFile(manual, []byte(prose+marker+want), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	} else if listed != want {
-		t.Errorf("%s does not list what is supplied; run: %s", manual, regenerate)
-	}
+	golden.Compare(t, manual, prose+marker+listing(supplied.Index()))
 }
 
 func listing(ix *builtin.Index) string {

@@ -2,7 +2,6 @@ package reliability
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/aqsh-db/aqsh/internal/builtin/supplied"
 	"github.com/aqsh-db/aqsh/internal/expr"
-	"github.com/aqsh-db/aqsh/internal/ora"
 	"github.com/aqsh-db/aqsh/internal/value"
 	"github.com/aqsh-db/aqsh/interp"
 )
@@ -70,7 +68,7 @@ func TestFunctionsAtTheEdges(t *testing.T) {
 			call := name + edgeArguments(r, f.Params)
 			ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 			_, err := db.rowsContext(ctx, "SELECT "+call+" FROM dual")
-			if e, ok := errors.AsType[*ora.Error](err); ok && e.Code() == ora.CodeInternal || ctx.Err() != nil {
+			if isBug(err) || ctx.Err() != nil {
 				t.Errorf("%s: %v, %v", call, err, ctx.Err())
 				broken[name] = true
 			}

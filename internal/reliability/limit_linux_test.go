@@ -160,6 +160,8 @@ func heavyLimits() []limit {
 		{"a LOB by REPLACE", "", withLOB + "LOOP c := REPLACE(c, 'x', RPAD('x', 30000, 'x')); END LOOP; END;", 22813},
 		{"a LOB by REGEXP_REPLACE", "", withLOB + "LOOP c := REGEXP_REPLACE(c, 'x', RPAD('x', 8000, 'x')); END LOOP; END;", 22813},
 		{"a LOB by its offset", "", withLOB + "dbms_lob.write(c, 1, 2000000000, 'x'); END;", 22813},
+		{"a payload", "", "CREATE TYPE pair AS OBJECT (a CLOB, b CLOB);\n/\n" + strings.Replace(withQueue, "'RAW'", "'pair'", 1) + withLOB +
+			"FOR i IN 1 .. 25 LOOP c := c || c; END LOOP; dbms_aq.enqueue('q', o, p, pair(c, c), id); END; END;", 25236},
 		{"a transaction of messages", "", withQueue + "LOOP dbms_aq.enqueue('q', o, p, body, id); END LOOP; END;", 30036},
 		{"a transaction of rows", "", "CREATE TABLE t (n NUMBER PRIMARY KEY);\nBEGIN FOR i IN 1 .. 2e9 LOOP INSERT INTO t VALUES (i); END LOOP; END;", 30036},
 		{"one INSERT", "", "CREATE TABLE t (n NUMBER);\nINSERT INTO t SELECT a.n FROM (SELECT LEVEL n FROM dual CONNECT BY LEVEL < 1e5) a, (SELECT 1 FROM dual CONNECT BY LEVEL < 1e5);", 30036},
@@ -190,6 +192,46 @@ func TestLimits(t *testing.T) {
 			}
 			if *long {
 				t.Logf("%v, %d MiB resident", c.cpu, c.resident>>10)
+			}
+		})
+	}
+}
+
+// A boundary's script is of size n, which may be most and no more.
+type boundary struct {
+	name       string
+	most, code int
+	heavy      bool
+	script     func(n int) string
+}
+
+func formatting(format string) func(int) string {
+	return func(n int) string { return fmt.Sprintf(format, n) }
+}
+
+var boundaries = []boundary{
+	{"a name", 128, 972, false, func(n int) string { return "CREATE TABLE " + strings.Repeat("x", n) + " (n NUMBER);" }},
+	{"nesting", 200, 6550, false, func(n int) string { return nested("BEGIN ", "NULL;", " END;", n) }},
+	{"calls", 10_000, 36, false, formatting("DECLARE PROCEDURE p(n NUMBER) IS BEGIN IF n > 1 THEN p(n - 1); END IF; END; BEGIN p(%d); END;")},
+	{"a RAW", 32767, 6502, false, formatting("DECLARE r RAW(32767) := utl_raw.copies('FF', %d); BEGIN NULL; END;")},
+	{"attributes", 900, 6550, false, func(n int) string {
+		return "CREATE TYPE wide AS OBJECT (" + numbered("a%d NUMBER, ", n-1) + "z NUMBER);\n/\nEXEC dbms_aqadm.create_queue_table('qt', 'wide')"
+	}},
+	{"subscribers", 1024, 24067, true, formatting(withQueue + "FOR i IN 2 .. %d LOOP dbms_aqadm.add_subscriber('q', sys.aq$_agent('s' || i, NULL, NULL)); END LOOP; END;")},
+	{"a LOB", 64 << 20, 22813, true, formatting(withLOB + "dbms_lob.write(c, 1, %d, 'x'); END;")},
+	{"a statement", 16 << 20, 6550, true, func(n int) string { return "BEGIN" + strings.Repeat(" ", n-15) + "NULL; END;" }},
+}
+
+func TestLimitsAreExact(t *testing.T) {
+	for _, b := range boundaries {
+		t.Run(b.name, func(t *testing.T) {
+			if b.heavy {
+				onlyLong(t)
+			}
+			for n, code := range map[int]int{b.most: 0, b.most + 1: b.code} {
+				if c, failure := measure(t, "", b.script(n)); c.code != code {
+					t.Errorf("at %d: got %d %s, want ORA-%05d", n, c.code, failure, code)
+				}
 			}
 		})
 	}

@@ -95,6 +95,7 @@ func TestSoak(t *testing.T) {
 	var lowest, highest [periods][]int64
 	for p := range periods {
 		lowest[p], highest[p] = watch(dir, period, samples)
+		t.Logf("period %d: lowest %v, highest %v", p+1, lowest[p], highest[p])
 	}
 	stop()
 	for i, g := range gauges {
@@ -134,7 +135,9 @@ func startChores(t *testing.T, db *database) (stop func()) {
 		workers.Go(func() {
 			n := 0
 			for ; !stopped.Load(); n++ {
-				if err := chore(db, c, n); err != nil {
+				stop := watchForHang(name)
+				err := chore(db, c, n)
+				if stop(); err != nil {
 					t.Errorf("%s: %v", name, err)
 					break
 				}

@@ -15,13 +15,19 @@ import (
 )
 
 // bankSchema moves money from a row to a queue, by propagation to a second queue,
-// and from there to another row, while a callback audits each transfer. Its logs
-// have no unique key, so that anything done twice shows.
+// and from there to another row, while a callback audits each transfer. A transfer's
+// id is no unique key in the logs, so that anything done twice shows. Their serial is,
+// so that a number given out twice does.
 const bankSchema = `CREATE TYPE payment AS OBJECT (id NUMBER, padding CLOB)
 /
 CREATE TABLE accounts (id NUMBER PRIMARY KEY, balance NUMBER)
 /
-CREATE TABLE sent (id NUMBER, amount NUMBER)
+CREATE TABLE sent (id NUMBER, amount NUMBER, serial NUMBER GENERATED ALWAYS AS IDENTITY PRIMARY KEY)
+/
+CREATE TRIGGER debit AFTER INSERT ON sent FOR EACH ROW
+BEGIN
+  UPDATE accounts SET balance = balance - :new.amount WHERE id = MOD(TRUNC(:new.id / 100), 4);
+END;
 /
 CREATE TABLE received (id NUMBER)
 /
@@ -32,8 +38,7 @@ CREATE PROCEDURE transfer(id NUMBER, pages NUMBER) IS
   msgid   RAW(16);
 BEGIN
   FOR i IN 1 .. pages LOOP padding := padding || RPAD(id, 32000, '.'); END LOOP;
-  UPDATE accounts SET balance = balance - MOD(transfer.id, 97) WHERE id = MOD(TRUNC(transfer.id / 100), 4);
-  INSERT INTO sent VALUES (transfer.id, MOD(transfer.id, 97));
+  INSERT INTO sent (id, amount) VALUES (transfer.id, MOD(transfer.id, 97));
   dbms_aq.enqueue('outbox', dbms_aq.enqueue_options_t(), dbms_aq.message_properties_t(), payment(id, padding), msgid);
 END;
 /
@@ -127,6 +132,11 @@ func produce(c client, first int) error {
 		size, pages := oneOf(r, 1, 1, 2, 5), oneOf(r, 0, 0, 0, 1)
 		if r.IntN(40) == 0 {
 			size, pages = 16, 5 // too large for one of Badger's transactions
+		}
+		if r.IntN(10) == 0 { // the ledger will find it if it stays
+			if err := c.exec("BEGIN transfer(:id, 0); ROLLBACK; END;", strconv.Itoa((batch+1)*batchSpan-1)); err != nil {
+				return err
+			}
 		}
 		fmt.Println("sending", batch, size)
 		if err := sendBatch(c, batch, size, pages); err != nil {

@@ -53,7 +53,7 @@ func picture(db *database) (string, error) {
 		"SELECT table_name FROM user_tab_privs_made",
 		"SELECT name, enqueue_enabled FROM user_queues ORDER BY 1",
 		"SELECT * FROM accounts ORDER BY 1",
-		"SELECT * FROM sent ORDER BY 1",
+		"SELECT id, amount FROM sent ORDER BY 1",
 		"SELECT * FROM received ORDER BY 1",
 		"SELECT * FROM audited ORDER BY 1",
 		"SELECT COUNT(*) FROM outbox_qt",
@@ -157,7 +157,7 @@ func failStep(t *testing.T, dir, statement string, n int) (struck, acknowledged 
 	if err == nil {
 		err = db.exec(statement)
 		must(t, db.advance(0))
-		if f.struck() && db.script("INSERT INTO sent VALUES (0, 0)\n/\nCOMMIT") == nil {
+		if f.struck() && db.script("INSERT INTO received VALUES (0)\n/\nCOMMIT") == nil {
 			t.Fatalf("%s: a commit was accepted after a fault at step %d", statement, n)
 		}
 		_ = db.Close() // the fault may strike here

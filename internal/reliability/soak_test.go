@@ -65,16 +65,17 @@ const soakSchema = `BEGIN
 END;`
 
 // gauges are what must stay flat. Each may rise by its slack, which for the heap
-// and the disk is one cycle of Badger's tables filling and being merged.
+// is one of Badger's memtables, and for the disk one cycle of its tables being merged.
 var gauges = []struct {
 	name  string
 	slack int64
 	read  func(dir string) int64
 }{
-	{"heap KiB", 4 << 10, func(string) int64 { return int64(liveHeap().HeapAlloc >> 10) }},
+	{"heap KiB", 20 << 10, func(string) int64 { return int64(liveHeap().HeapAlloc >> 10) }},
 	{"heap objects", 20_000, func(string) int64 { return int64(liveHeap().HeapObjects) }},
 	{"goroutines", 10, func(string) int64 { return int64(runtime.NumGoroutine()) }},
 	{"open files", 10, func(string) int64 { files, _ := os.ReadDir("/dev/fd"); return int64(len(files)) }},
+	{"files on disk", 10, func(dir string) int64 { files, _ := os.ReadDir(dir); return int64(len(files)) }},
 	{"disk KiB", 32 << 10, func(dir string) int64 { return diskUse(dir) >> 10 }},
 }
 
@@ -91,7 +92,7 @@ func TestSoak(t *testing.T) {
 	db := mustOpen(t, interp.Config{Dir: dir}, bankSchema+"\n/\n"+soakSchema)
 	stop := startChores(t, db)
 	const periods = 6
-	period, samples := sized(1200*time.Millisecond, *soakTime)/periods, sized(1, 60)
+	period, samples := sized(1200*time.Millisecond, *soakTime)/periods, sized(1, 100)
 	var lowest, highest [periods][]int64
 	for p := range periods {
 		lowest[p], highest[p] = watch(dir, period, samples)
@@ -113,7 +114,7 @@ func TestSoak(t *testing.T) {
 
 // watch returns each gauge's lowest and highest reading over a period.
 func watch(dir string, period time.Duration, samples int) (lowest, highest []int64) {
-	for n := range samples {
+	for n, began := 0, time.Now(); time.Since(began) < period; n++ {
 		time.Sleep(period / time.Duration(samples))
 		for i, g := range gauges {
 			reading := g.read(dir)

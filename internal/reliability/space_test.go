@@ -56,11 +56,11 @@ func wantDrained(t *testing.T, db *database, messages int) {
 	must(t, db.verify())
 }
 
-// diskUse returns the bytes in a database's tables. Its logs are sparse, and two or
-// three of 16 MiB at most.
+// diskUse returns the bytes in a database's tables and manifest. Its logs are sparse,
+// and two or three of 16 MiB at most.
 func diskUse(dir string) (size int64) {
 	tables, _ := filepath.Glob(filepath.Join(dir, "*.sst"))
-	for _, path := range tables {
+	for _, path := range append(tables, filepath.Join(dir, "MANIFEST")) {
 		if info, err := os.Stat(path); err == nil { // or it has been compacted away
 			size += info.Size()
 		}

@@ -1,12 +1,15 @@
 package reliability
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -187,19 +190,68 @@ func TestSyncsPrecedeCommits(t *testing.T) {
 	}
 }
 
+// A refusal is a system call that the kernel fails, on any file or on those of one kind.
+type refusal struct {
+	call, errno string
+	files       func(dir string) []string
+}
+
+var refusals = []refusal{
+	{"fdatasync", "EIO", nil}, {"fsync", "EIO", nil}, {"msync", "EIO", nil}, {"msync", "ENOSPC", nil},
+	{"ftruncate", "EIO", nil}, {"unlinkat", "EIO", nil}, {"pwrite64", "EIO", nil}, {"/^rename", "EIO", nil},
+	{"openat", "EMFILE", nil}, {"openat", "EMFILE", comingTables}, {"mmap", "ENOMEM", comingTables},
+	{"ftruncate", "ENOSPC", comingTables}, {"write", "ENOSPC", manifests}, {"fsync", "EIO", manifests},
+}
+
+func manifests(dir string) []string {
+	return []string{filepath.Join(dir, "MANIFEST"), filepath.Join(dir, "MANIFEST.new"), filepath.Join(dir, "aqsh.undo.new")}
+}
+
+// comingTables returns the names that Badger will give to its next tables.
+func comingTables(dir string) (paths []string) {
+	last := 0
+	if tables, _ := filepath.Glob(filepath.Join(dir, "*.sst")); len(tables) > 0 {
+		last, _ = strconv.Atoi(strings.TrimSuffix(filepath.Base(slices.Max(tables)), ".sst"))
+	}
+	for n := range 40 {
+		paths = append(paths, filepath.Join(dir, fmt.Sprintf("%06d.sst", last+1+n)))
+	}
+	return paths
+}
+
+// options make strace fail the call. It counts each thread's calls apart.
+func (f refusal) options(r *rand.Rand, dir string) []string {
+	var options []string
+	most := oneOf(r, 3, 8, 30)
+	if f.files != nil {
+		most = 3
+		for _, path := range f.files(dir) {
+			options = append(options, "-P", path)
+		}
+	}
+	inject := fmt.Sprintf("inject=%s:error=%s:when=%d%s", f.call, f.errno, 1+r.IntN(most), oneOf(r, "", "", "+"))
+	return append(options, "-e", "trace="+f.call, "-e", inject)
+}
+
 // The kernel itself fails the calls here, so this reaches Badger's flushes and
 // compactions, and its own recovery.
 func TestSystemCallsFail(t *testing.T) {
 	t.Parallel()
-	b, failures := newBank(t, t.TempDir()), 0
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	b, output, struck := newBank(t, dir), filepath.Join(t.TempDir(), "trace"), map[string]int{}
 	for range rounds(sized(2, 200)) {
-		call := oneOf(b.r, "fdatasync", "fdatasync", "msync", "fsync", "ftruncate", "unlinkat", "pwrite64")
-		inject := fmt.Sprintf("inject=%s:error=EIO:when=%d", call, 1+b.r.IntN(oneOf(b.r, 3, 8, 30)))
-		t.Log(inject)
-		if b.runUnder(t, strace(t, os.DevNull, "-e", "trace="+call, "-e", inject), sized(60, 1000)) != "" {
-			failures++
+		f := oneOf(b.r, refusals...)
+		options := f.options(b.r, dir)
+		failure := b.runUnder(t, strace(t, output, options...), sized(60, 1500))
+		t.Logf("%s: %.150q", options[len(options)-1], failure)
+		if trace, _ := os.ReadFile(output); bytes.Contains(trace, []byte("(INJECTED)")) {
+			struck[f.call]++
 		}
-		b.check(t)
+		if b.r.IntN(4) > 0 { // or else the next fault may strike in recovery
+			b.check(t)
+		}
 	}
-	t.Logf("%d runs, of which %d ended at the fault; %d transfers", b.rounds, failures, b.transfers)
+	b.check(t)
+	t.Logf("%d runs and %d transfers; the runs in which each call failed: %v", b.rounds, b.transfers, struck)
 }

@@ -14,7 +14,7 @@ const (
 	quietEntries  = 1000    // in one reclaimDelay
 	reclaimAbove  = 8 << 20 // bytes of tables
 	deletedOneIn  = 4       // of the keys in tables, old versions and deletions included
-	restPerEffort = 20      // so that reclaiming takes a small share of the time
+	restPerEffort = 20      // so that reclaiming takes a small share of the time, if anybody is writing
 )
 
 // flushKey is written and then dropped, which is the one way to make Badger turn
@@ -73,7 +73,7 @@ func (s *badgerStore) beginReclaim() bool {
 	if r.timer = nil; !s.worthReclaiming() {
 		return false
 	}
-	busy := r.entries > quietEntries || time.Now().Before(r.notBefore)
+	busy := r.entries > quietEntries || r.entries > 0 && time.Now().Before(r.notBefore)
 	pinned := s.allowDiscard() < r.since // an old snapshot can still see what was deleted
 	if pinned || busy && !s.dir.space.short() {
 		s.reclaimLater()

@@ -91,9 +91,9 @@ func (w *work) prepareEnqueue(b *txn.Batch, e enqueue) {
 }
 
 func (t *table) putContent(b *txn.Batch, seq int64, c content) {
-	b.Put(t.key(store.Messages, seq), c.record)
+	b.Insert(t.key(store.Messages, seq), c.record)
 	if c.payload != nil {
-		b.Put(t.key(store.Payloads, seq), c.payload)
+		b.Insert(t.key(store.Payloads, seq), c.payload)
 	}
 }
 

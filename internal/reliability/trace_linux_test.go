@@ -2,6 +2,7 @@ package reliability
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -51,12 +52,14 @@ type disk struct {
 	mapped   map[string]string // the file at each address
 	unnamed  map[string]bool   // created, and the directory not synced since
 	dirty    map[string]bool   // written, and not synced since
-	log      string            // the newest
-	logSyncs int               // of that, since the last acknowledgement
-	written  int               // tables synced since the manifest last was
-	listed   int               // tables synced before it
+	log      string            // Badger's newest
+	holder   string            // the log or file of the journal that was synced since the last acknowledgement
+	lapped   string            // the file of the journal that was begun last
+	carried  bool              // Badger's log has been synced since then
+	written  bool              // a table has been synced since the manifest last was
+	unlisted map[string]bool   // the logs that were synced after the manifest last gained a table
 
-	commits, logs, retired int
+	commits, laps, logs, retired int
 }
 
 var (
@@ -90,9 +93,25 @@ func (d *disk) follow(line string) error {
 		d.create(path)
 	case call == "write":
 		d.dirty[path] = true
+	case call == "pwrite64" && isJournal(path):
+		return d.record(path)
 	case call == "ftruncate" && strings.HasSuffix(path, ".mem") && strings.HasSuffix(args, ", 0"):
 		return d.retire(path)
 	}
+	return nil
+}
+
+func isJournal(path string) bool { return strings.Contains(filepath.Base(path), "journal") }
+
+// record checks that a file of the journal is written over only after a checkpoint.
+func (d *disk) record(path string) error {
+	if d.dirty[path] = true; path == d.lapped {
+		return nil
+	}
+	if d.laps++; d.laps > 2 && !d.carried {
+		return fmt.Errorf("%s was written over before its checkpoint was synced", path)
+	}
+	d.lapped, d.carried = path, false
 	return nil
 }
 
@@ -100,7 +119,7 @@ func (d *disk) create(path string) {
 	d.unnamed[path] = true
 	switch filepath.Ext(path) {
 	case ".mem":
-		d.log, d.logSyncs = path, 0
+		d.log = path
 		d.logs++
 	case ".sst":
 		d.dirty[path] = true
@@ -109,7 +128,7 @@ func (d *disk) create(path string) {
 
 func (d *disk) sync(path string) {
 	if d.dirty[path] && filepath.Ext(path) == ".sst" {
-		d.written++
+		d.written = true
 	}
 	delete(d.dirty, path)
 	for name := range d.unnamed {
@@ -117,22 +136,25 @@ func (d *disk) sync(path string) {
 			delete(d.unnamed, name)
 		}
 	}
-	if path == d.log {
-		d.logSyncs++
-	}
-	if filepath.Base(path) == "MANIFEST" {
-		d.listed, d.written = d.listed+d.written, 0
+	switch {
+	case isJournal(path):
+		d.holder = path
+	case path == d.log:
+		d.holder, d.carried, d.unlisted[path] = cmp.Or(d.holder, path), true, true
+	case filepath.Base(path) == "MANIFEST" && d.written:
+		d.written = false
+		clear(d.unlisted)
 	}
 }
 
 // acknowledge checks that all that a commit needs is durable.
 func (d *disk) acknowledge() error {
-	if d.commits++; d.logSyncs == 0 {
-		return fmt.Errorf("commit %d returned before %s was synced", d.commits, d.log)
+	if d.commits++; d.holder == "" || d.dirty[d.lapped] {
+		return fmt.Errorf("commit %d returned before it was synced", d.commits)
 	}
-	d.logSyncs = 0
-	dir := filepath.Dir(d.log)
-	needed := []string{d.log, filepath.Join(dir, "MANIFEST"), filepath.Join(dir, "KEYREGISTRY"), filepath.Join(dir, "aqsh.format"), dir, filepath.Dir(dir)}
+	holder, dir := d.holder, filepath.Dir(d.log)
+	d.holder = ""
+	needed := []string{holder, filepath.Join(dir, "MANIFEST"), filepath.Join(dir, "KEYREGISTRY"), filepath.Join(dir, "aqsh.format"), dir, filepath.Dir(dir)}
 	for _, path := range needed {
 		if d.unnamed[path] {
 			return fmt.Errorf("commit %d returned before the name %s was synced", d.commits, path)
@@ -147,10 +169,9 @@ func (d *disk) acknowledge() error {
 // retire checks that a log is emptied only after a table has been synced, and then
 // the manifest.
 func (d *disk) retire(log string) error {
-	if d.retired++; d.listed == 0 {
+	if d.retired++; d.unlisted[log] {
 		return fmt.Errorf("%s was emptied before its table was synced and listed", log)
 	}
-	d.listed = 0
 	return nil
 }
 
@@ -164,15 +185,15 @@ func (d *disk) replay(trace string) error {
 }
 
 func newDisk(root string) *disk {
-	return &disk{root: root, mapped: map[string]string{}, unnamed: map[string]bool{}, dirty: map[string]bool{}}
+	return &disk{root: root, mapped: map[string]string{}, unnamed: map[string]bool{}, dirty: map[string]bool{}, unlisted: map[string]bool{}}
 }
 
 func TestSyncsPrecedeCommits(t *testing.T) {
 	t.Parallel()
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	output, commits := filepath.Join(t.TempDir(), "trace"), sized(18, 200)
-	tracer := strace(t, output, "-y", "-z", "-e", "trace=/^(openat|mkdirat|rename.*|write|mmap|msync|fsync|fdatasync|ftruncate)$")
+	output, commits := filepath.Join(t.TempDir(), "trace"), sized(20, 200)
+	tracer := strace(t, output, "-y", "-z", "-e", "trace=/^(openat|mkdirat|rename.*|write|pwrite64|mmap|msync|fsync|fdatasync|ftruncate)$")
 	if out, err := play(tracer, "committer", filepath.Join(root, "new", "db"), strconv.Itoa(commits)).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
@@ -180,8 +201,8 @@ func TestSyncsPrecedeCommits(t *testing.T) {
 	must(t, err)
 	d := newDisk(root)
 	must(t, d.replay(string(trace)))
-	if t.Logf("%d commits in %d logs", d.commits, d.logs); d.commits != commits || d.logs < 2 || d.retired < d.logs {
-		t.Errorf("the trace should show %d commits, and several logs come and go", commits)
+	if t.Logf("%d commits in %d laps of the journal and %d logs", d.commits, d.laps, d.logs); d.commits != commits || d.laps < 3 || d.logs < 2 || d.retired < d.logs {
+		t.Errorf("the trace should show %d commits, and several laps and logs come and go", commits)
 	}
 	for _, call := range []string{"fdatasync", "msync", "fsync"} {
 		if newDisk(root).replay(strings.ReplaceAll(string(trace), call, "nothing")) == nil {

@@ -67,13 +67,18 @@ const (
 )
 
 func (s *badgerStore) Apply(b *Batch) error {
+	if err := b.Check(); err != nil {
+		return err
+	}
+	return s.apply(b)
+}
+
+// apply is Apply for a batch that may have the store's own keys.
+func (s *badgerStore) apply(b *Batch) error {
 	s.writeMu.Lock()
 	defer s.writeMu.Unlock()
 	if !s.sound() || b.Len() == 0 {
 		return s.failure
-	}
-	if err := s.admit(b); err != nil {
-		return err
 	}
 	s.mu.Lock()
 	s.writing = true
@@ -91,9 +96,25 @@ func (s *badgerStore) Apply(b *Batch) error {
 // fail refuses all further writes. After a failed sync the kernel may have
 // dropped the data and yet report the next sync as good, so only reopening can
 // tell what is there.
-func (s *badgerStore) fail(err error) {
-	s.failure = ora.Errorf(codeIO, "IO error writing the database, which refuses writes until it is reopened: %w", err)
+func (s *badgerStore) fail(err error) { s.failure = s.errWriting(err) }
+
+func (s *badgerStore) errWriting(err error) error {
+	if ora.Code(err) == codeIO {
+		return err
+	}
 	s.log.Error("write failed", "error", err)
+	return ora.Errorf(codeIO, "IO error writing the database, which refuses writes until it is reopened: %w", err)
+}
+
+// step makes one write to disk, between the two places where a test can fail it.
+func (s *badgerStore) step(write func() error) error {
+	if err := s.fault(); err != nil {
+		return err
+	}
+	if err := write(); err != nil {
+		return err
+	}
+	return s.fault()
 }
 
 // sound reports whether the store may be written, having asked the guard.
@@ -115,14 +136,6 @@ func (s *badgerStore) unreadable() error {
 		return ora.Errorf(codeIO, "IO error writing the database, which cannot be read until it is reopened: %w", *s.dir.guard.failure.Load())
 	}
 	return nil
-}
-
-// admit refuses, before anything is written, a batch that cannot be.
-func (s *badgerStore) admit(b *Batch) error {
-	if err := b.Check(); err != nil || s.dir == nil {
-		return err
-	}
-	return s.dir.space.admit(b)
 }
 
 func (s *badgerStore) write(b *Batch) error {
@@ -175,9 +188,6 @@ func (s *badgerStore) commitInPieces(entries []entry) error {
 // the number of their last. One that only deletes could be compacted to nothing,
 // and the next log would then seem not to follow on from the tables.
 func (s *badgerStore) commit(entries []entry) error {
-	if err := s.fault(); err != nil {
-		return err
-	}
 	txn := s.db.NewTransactionAt(s.ts, true)
 	defer txn.Discard()
 	puts := make([]badger.Entry, len(entries))
@@ -198,17 +208,17 @@ func (s *badgerStore) commit(entries []entry) error {
 			return err
 		}
 	}
-	s.ts++
-	if err := txn.CommitAt(s.ts, nil); err != nil {
-		return err
-	}
-	if s.dir != nil {
-		if err := s.dir.syncLog(); err != nil {
+	return s.step(func() error {
+		s.ts++
+		if err := txn.CommitAt(s.ts, nil); err != nil || s.dir == nil {
 			return err
 		}
-		s.dir.seal.advance(s.ts)
-	}
-	return s.fault()
+		if err := s.dir.followLog(); err != nil {
+			return err
+		}
+		s.dir.seal.advance(badgerSlot, s.ts)
+		return nil
+	})
 }
 
 // publish shows the last commit to new snapshots.
@@ -237,7 +247,9 @@ func (s *badgerStore) allowDiscard() uint64 {
 	return oldest
 }
 
-func (s *badgerStore) Snapshot() Snapshot {
+func (s *badgerStore) Snapshot() Snapshot { return s.acquire() }
+
+func (s *badgerStore) acquire() *snapshot {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.current.users.Add(1)
@@ -269,10 +281,14 @@ func (s *badgerStore) Close() error {
 	if s.db.IsClosed() { // or it may still write, and must keep others out
 		err = errors.Join(err, s.dir.unlock())
 	}
-	if err != nil {
-		return ora.Errorf(codeIO, "IO error closing the database: %w", err)
+	return errClosing(err)
+}
+
+func errClosing(err error) error {
+	if err == nil {
+		return nil
 	}
-	return nil
+	return ora.Errorf(codeIO, "IO error closing the database: %w", err)
 }
 
 // tidy leaves the directory small, if this run has written to it.

@@ -9,10 +9,11 @@ import (
 
 // Write is one change to one key.
 type Write struct {
-	Key    []byte
-	Value  []byte
-	Delete bool
-	drains bool
+	Key     []byte
+	Value   []byte
+	Delete  bool
+	drains  bool
+	inserts bool // the store below has no value for the key
 }
 
 // Batch is a list of writes, of which the last to a key wins. It does not
@@ -26,6 +27,13 @@ type Batch struct {
 func (b *Batch) Put(key, value []byte) {
 	b.writes = append(b.writes, Write{Key: key, Value: value})
 	b.size += len(key) + len(value)
+}
+
+// Insert is like Put, for a key that has no value. If it is soon deleted, the store
+// may then have nothing to write but its log.
+func (b *Batch) Insert(key, value []byte) {
+	b.Put(key, value)
+	b.writes[len(b.writes)-1].inserts = true
 }
 
 // PutToDrain is like Put, for a short value that is a step towards a deletion,

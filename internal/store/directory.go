@@ -31,14 +31,12 @@ const (
 
 // directory is a store's directory, locked against every other opener.
 type directory struct {
-	path    string // absolute, with no symbolic link
-	lock    *flock.Flock
-	space   space
-	guard   *guard
-	seal    seal
-	logs    int      // the number of the log that Badger is writing
-	log     *os.File // that log, unless Badger syncs it
-	nextLog string   // the path of the one after it
+	path  string // absolute, with no symbolic link
+	lock  *flock.Flock
+	space *space
+	guard *guard
+	seal  seal
+	logs  int // the number of the log that Badger is writing
 }
 
 func lockDirectory(path string, opts Options) (*directory, error) {
@@ -68,7 +66,6 @@ func lockDirectory(path string, opts Options) (*directory, error) {
 }
 
 func (d *directory) unlock() error {
-	d.closeLog()
 	return errors.Join(d.seal.close(), d.lock.Unlock())
 }
 

@@ -137,20 +137,12 @@ func TestEmptyLogsDoNotStopOpening(t *testing.T) {
 
 // A copy of an open store's files is what a kill leaves behind.
 func TestKilledStoreReplaysItsLog(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("Windows does not let a locked file be copied")
-	}
 	dir, model := filled(t)
 	s := openDir(t, dir)
 	defer storetest.Close(t, s)
 	model.Apply(t, s, storetest.Fill(300, 10_000, 'b'))
 	model.Apply(t, s, storetest.Fill(1, 0, 0))
-
-	image := t.TempDir()
-	must(t, os.CopyFS(image, os.DirFS(dir)))
-	revived := openDir(t, image)
-	defer storetest.Close(t, revived)
-	model.Check(t, revived)
+	wantContents(t, crashImage(t, s, dir), model)
 }
 
 func TestShortRunsLeaveFewFiles(t *testing.T) {
@@ -214,17 +206,14 @@ func TestNearlyFullDiskLetsOnlyDeletesThrough(t *testing.T) {
 // killed returns a copy of a store's files as a kill would leave them, with three
 // commits that are only in the log.
 func killed(t *testing.T) (dir, log string) {
-	if runtime.GOOS == "windows" {
-		t.Skip("Windows does not let a locked file be copied")
-	}
 	live, model := filled(t)
 	s := openDir(t, live)
 	defer storetest.Close(t, s)
 	for fill := range byte(3) {
 		model.Apply(t, s, storetest.Fill(10, 100, fill))
+		must(t, store.Checkpoint(s))
 	}
-	dir = t.TempDir()
-	must(t, os.CopyFS(dir, os.DirFS(live)))
+	dir = crashImage(t, s, live)
 	log = glob(t, dir, "*.mem")[0]
 	must(t, os.Truncate(log, 8000)) // only zeros follow
 	return dir, log
@@ -298,13 +287,10 @@ func TestDeletedDataGivesItsSpaceBackWhileOpen(t *testing.T) {
 }
 
 func TestACommitThatCompactsToNothingIsNoDamage(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("Windows does not let a locked file be copied")
-	}
 	dir, model := filled(t)
 	kill := func(s store.Store) {
-		image := t.TempDir()
-		must(t, os.CopyFS(image, os.DirFS(dir)))
+		must(t, store.Checkpoint(s))
+		image := crashImage(t, s, dir)
 		storetest.Close(t, s)
 		dir = image
 	}

@@ -72,18 +72,9 @@ func (d *directory) findLog() error {
 	return d.adoptLog(slices.Max(append(numbers, 0)))
 }
 
-// syncLog makes the last commit durable. Badger begins a new log only before a
-// commit, so all of it is in the newest.
-func (d *directory) syncLog() error {
-	if err := d.followLog(); err != nil {
-		return err
-	}
-	return syncMapped(d.log)
-}
-
-// followLog notices when Badger has begun a new log.
+// followLog notices when Badger has begun a new log, which it does only before a commit.
 func (d *directory) followLog() error {
-	if _, err := os.Stat(d.nextLog); err != nil {
+	if _, err := os.Stat(d.logPath(d.logs + 1)); err != nil {
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil
 		}
@@ -94,21 +85,9 @@ func (d *directory) followLog() error {
 
 // adoptLog makes a new log's name durable. Otherwise a power cut could take
 // the file away with the commits in it.
-func (d *directory) adoptLog(n int) (err error) {
-	if !badgerSyncs {
-		d.closeLog()
-		if d.log, err = os.OpenFile(d.logPath(n), os.O_RDWR, 0); err != nil {
-			return err
-		}
-	}
-	d.logs, d.nextLog = n, d.logPath(n+1)
-	disableReadAhead(d.logPath(n))
+func (d *directory) adoptLog(n int) error {
+	d.logs = n
 	return SyncDirectory(d.path)
-}
-
-func (d *directory) closeLog() {
-	_ = d.log.Close() // it may be nil, and all that it holds has been synced
-	d.log = nil
 }
 
 // commitsIn returns the numbers of the first and the last commit that the log at

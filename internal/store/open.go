@@ -65,7 +65,7 @@ func OpenDir(path string, opts Options) (Store, error) {
 	return s, nil
 }
 
-func openLocked(dir *directory, opts Options) (*badgerStore, error) {
+func openLocked(dir *directory, opts Options) (*diskStore, error) {
 	if err := dir.prepare(); err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func openLocked(dir *directory, opts Options) (*badgerStore, error) {
 	db, err := badger.OpenManaged(badgerOptions(dir.path, badgerLog{opts.Log, dir.guard}).
 		WithNumMemtables(max(memTables, len(logs))).
 		WithMemTableSize(diskMemTable).
-		WithSyncWrites(badgerSyncs).
+		WithSyncWrites(true).
 		WithCompactL0OnClose(true).
 		WithBypassLockGuard(true))
 	if err != nil {
@@ -94,7 +94,11 @@ func openLocked(dir *directory, opts Options) (*badgerStore, error) {
 		}
 	}
 	s.publish()
-	return s, nil
+	disk, err := openJournal(s)
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return disk, nil
 }
 
 func (o Options) withDefaults() Options {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"math"
+	"sync"
 	"time"
 
 	"github.com/dgraph-io/badger/v4"
@@ -31,14 +32,15 @@ type space struct {
 	measure func() (uint64, error)
 	db      *badger.DB // nil until it is open
 
-	free   uint64 // as last measured, less what has been written since
-	tables uint64 // their size then
-	upper  uint64 // the part of it that closing compacts
+	mu     sync.Mutex // guards the rest
+	free   uint64     // as last measured, less what has been written since
+	tables uint64     // their size then
+	upper  uint64     // the part of it that closing compacts
 	asked  time.Time
 }
 
-func newSpace(path string, opts Options) space {
-	sp := space{path: path, measure: opts.FreeSpace}
+func newSpace(path string, opts Options) *space {
+	sp := &space{path: path, measure: opts.FreeSpace}
 	if sp.measure == nil {
 		sp.measure = func() (uint64, error) { return freeSpace(path) }
 	}
@@ -63,15 +65,23 @@ func (sp *space) refresh() {
 
 // has reports whether n bytes are free at this moment.
 func (sp *space) has(n uint64) bool {
+	sp.mu.Lock()
+	defer sp.mu.Unlock()
 	sp.refresh()
 	return sp.free >= n
 }
 
 // short reports whether puts are being refused, or soon will be.
-func (sp *space) short() bool { return sp.free < 2*reserve+sp.tables }
+func (sp *space) short() bool {
+	sp.mu.Lock()
+	defer sp.mu.Unlock()
+	return sp.free < 2*reserve+sp.tables
+}
 
 // admit refuses a batch for which there is no room.
 func (sp *space) admit(b *Batch) error {
+	sp.mu.Lock()
+	defer sp.mu.Unlock()
 	cost := uint64(b.Size()+32*b.Len()) * amplification
 	if sp.free < 2*reserve+sp.tables+cost || time.Since(sp.asked) > 100*time.Millisecond {
 		sp.refresh()
@@ -86,6 +96,8 @@ func (sp *space) admit(b *Batch) error {
 
 // admitClose refuses to close Badger, which then writes tables, if they may not fit.
 func (sp *space) admitClose() error {
+	sp.mu.Lock()
+	defer sp.mu.Unlock()
 	if sp.refresh(); sp.free < diskMemTable+sp.upper {
 		return sp.errFull("close").WithHint("every commit is safe, and the database stays in use until this process ends")
 	}

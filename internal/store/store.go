@@ -4,7 +4,7 @@
 // before then leaves all of it or none. The store knows nothing of
 // transactions, rows or messages.
 //
-// Read store.go for the contract, then badger.go. Package storetest checks an
+// Read store.go for the contract, then disk.go and badger.go. Package storetest checks an
 // implementation against the contract.
 package store
 

@@ -84,11 +84,7 @@ func (d *directory) verifyLogs(newest uint64) (spent []string, err error) {
 			ts = last
 		}
 	}
-	if sealed := readSeal(d.file(sealFile)); ts < sealed {
-		return nil, ora.Corruptf("%s has had %d commits, but its files hold only the first %d: a log or the manifest is damaged or missing", d.path, sealed, ts).
-			WithHint("restore the database from a backup; or copy the directory, and delete %s to open what is left", sealFile)
-	}
-	return spent, nil
+	return spent, d.checkSeal(badgerSlot, ts, "a log or the manifest")
 }
 
 // listedTables returns the tables that the manifest at path names.

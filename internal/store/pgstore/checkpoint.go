@@ -22,16 +22,15 @@ func (s *Store) checkpoint() error {
 	s.pin(old)
 
 	c := carrier{sql: &s.sql, statements: s.begin(nil)}
-	s.recent.Scan(func(w store.Write) bool {
+	for w := range s.recent.All {
 		c.add(w)
-		return true
-	})
+	}
 	c.flush()
 	c.statements.Queue(s.sql.trimLog, s.number)
 	if err := s.commit(c.statements); err != nil {
 		return err
 	}
-	s.recent, s.logged = newWrites(), 0
+	s.recent, s.logged = store.NewRecent(), 0
 	s.publish(newBase(s))
 	old.release()
 	signal(s.untidy)

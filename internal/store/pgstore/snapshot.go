@@ -4,21 +4,19 @@ import (
 	"bytes"
 	"context"
 
-	"github.com/tidwall/btree"
-
 	"github.com/aqsh-db/aqsh/internal/store"
 )
 
 // snapshot is the state after one batch, shared by all who ask for it.
 type snapshot struct {
 	base   *base
-	recent *btree.BTreeG[store.Write] // made since then
+	recent store.Recent // made since then
 }
 
 func (sn *snapshot) Release() { sn.base.release() }
 
-// err returns why the snapshot can no longer be read, or nil.
-func (sn *snapshot) err() error {
+// Err returns why the snapshot can no longer be read, or nil.
+func (sn *snapshot) Err() error {
 	if life := sn.base.store.life; life.Err() != nil {
 		return context.Cause(life)
 	}
@@ -26,10 +24,10 @@ func (sn *snapshot) err() error {
 }
 
 func (sn *snapshot) Get(key []byte) ([]byte, bool, error) {
-	if err := sn.err(); err != nil || bytes.Compare(key, endOfKeys) >= 0 {
+	if err := sn.Err(); err != nil || bytes.Compare(key, endOfKeys) >= 0 {
 		return nil, false, err
 	}
-	if w, ok := sn.recent.Get(store.Write{Key: key}); ok {
+	if w := sn.recent.Get(key); w != nil {
 		return w.Value, !w.Delete, nil
 	}
 	p, err := sn.base.pageAt(key)
@@ -55,20 +53,15 @@ func (sn *snapshot) Scan(lo, hi []byte) store.Iterator {
 	if hi == nil || bytes.Compare(hi, endOfKeys) > 0 {
 		hi = endOfKeys
 	}
-	it := &iterator{snap: sn, hi: bytes.Clone(hi), unread: bytes.Clone(lo), writes: sn.recent.Iter()}
-	it.atWrite = it.writes.Seek(store.Write{Key: lo})
-	return it
+	return sn.recent.Over(&iterator{snap: sn, hi: bytes.Clone(hi), unread: bytes.Clone(lo)}, lo, hi, sn)
 }
 
-// iterator merges the recent writes with the rows of the base.
+// iterator walks the rows of the base.
 type iterator struct {
-	snap *snapshot
-	hi   []byte
-
-	writes  btree.IterG[store.Write]
-	atWrite bool   // writes is at one that has not been passed
-	rows    []row  // what is left of a page
-	unread  []byte // where the next page starts
+	snap   *snapshot
+	hi     []byte
+	rows   []row  // what is left of a page
+	unread []byte // where the next page starts
 
 	current row
 	done    bool
@@ -76,21 +69,14 @@ type iterator struct {
 }
 
 func (it *iterator) Next() bool {
-	for !it.done {
-		if it.err = it.fill(); it.err != nil {
-			break
-		}
-		next, deleted, ok := it.take()
-		if !ok || bytes.Compare(next.key, it.hi) >= 0 {
-			break
-		}
-		if !deleted {
-			it.current = next
-			return true
-		}
+	if !it.done {
+		it.err = it.fill()
+		it.done = it.err != nil || len(it.rows) == 0 || bytes.Compare(it.rows[0].key, it.hi) >= 0
 	}
-	it.done = true
-	return false
+	if !it.done {
+		it.current, it.rows = it.rows[0], it.rows[1:]
+	}
+	return !it.done
 }
 
 // fill leaves rows empty only if the base has no more in the range.
@@ -102,28 +88,7 @@ func (it *iterator) fill() error {
 		}
 		it.rows, it.unread = p.from(it.unread), p.hi
 	}
-	return it.snap.err()
-}
-
-// take passes the least key of either source. A write hides a row of its key.
-func (it *iterator) take() (r row, deleted, ok bool) {
-	order := 1 // of the next write against the next row
-	switch {
-	case it.atWrite && len(it.rows) > 0:
-		order = bytes.Compare(it.writes.Item().Key, it.rows[0].key)
-	case it.atWrite:
-		order = -1
-	case len(it.rows) == 0:
-		return r, false, false
-	}
-	if order >= 0 {
-		r, it.rows = it.rows[0], it.rows[1:]
-	}
-	if order <= 0 {
-		w := it.writes.Item()
-		r, deleted, it.atWrite = row{key: w.Key, value: w.Value}, w.Delete, it.writes.Next()
-	}
-	return r, deleted, true
+	return it.snap.Err()
 }
 
 func (it *iterator) Key() []byte            { return it.current.key }

@@ -19,7 +19,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/tidwall/btree"
 
 	"github.com/aqsh-db/aqsh/internal/ora"
 	"github.com/aqsh-db/aqsh/internal/store"
@@ -49,7 +48,7 @@ type Store struct {
 	writeMu sync.Mutex // held by Apply; guards the next four
 	number  int64      // of the last row in the log
 	logged  int        // bytes in the log
-	recent  *btree.BTreeG[store.Write]
+	recent  store.Recent
 	pinned  []*base // earlier ones that may be in use, oldest first
 
 	mu      sync.Mutex // never held across I/O
@@ -63,7 +62,7 @@ func open(ctx context.Context, l *Lease, c claim) (*Store, error) {
 		return nil, errUnreachable(err)
 	}
 	s := &Store{
-		lease: l, claim: c, sql: tablesOf(c.name).statements(), pool: pool, recent: newWrites(),
+		lease: l, claim: c, sql: tablesOf(c.name).statements(), pool: pool, recent: store.NewRecent(),
 		readers: make(chan struct{}, maxReaders), untidy: make(chan struct{}, 1),
 	}
 	s.life, s.end = context.WithCancelCause(l.life)
@@ -101,9 +100,7 @@ func (s *Store) Apply(b *store.Batch) error {
 	if err := b.Check(); err != nil {
 		return err
 	}
-	for _, w := range b.Writes() {
-		s.recent.Set(w)
-	}
+	s.recent.Add(b.Writes())
 	var err error
 	if s.logged += rowOverhead + writeOverhead*b.Len() + b.Size(); s.logged <= s.lease.cfg.LogBytes {
 		err = s.append(b)
@@ -118,7 +115,7 @@ func (s *Store) Apply(b *store.Batch) error {
 }
 
 func (s *Store) append(b *store.Batch) error {
-	if err := s.commit(s.begin(encode(b.Writes()))); err != nil {
+	if err := s.commit(s.begin(store.AppendWrites(nil, b.Writes()))); err != nil {
 		return err
 	}
 	s.publish(s.current.base)
@@ -157,7 +154,7 @@ func (s *Store) explain(err error) error {
 
 // publish shows the last commit to new snapshots.
 func (s *Store) publish(over *base) {
-	next := &snapshot{base: over, recent: s.recent.Copy()}
+	next := &snapshot{base: over, recent: s.recent.Freeze()}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.current = next

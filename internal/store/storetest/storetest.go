@@ -137,6 +137,9 @@ func randomBatches(t *testing.T, s store.Store) {
 	var held []past
 	for range 150 {
 		var b store.Batch
+		if key := Key(r.IntN(keys)); model[string(key)] == nil {
+			b.Insert(key, randomValue(r))
+		}
 		for range r.IntN(20) {
 			b.Put(Key(r.IntN(keys)), randomValue(r))
 		}
@@ -173,7 +176,7 @@ func comeAndGo(t *testing.T, s store.Store) {
 		for k := range model {
 			b.Delete([]byte(k))
 		}
-		b.Put(Key(i), nil)
+		b.Insert(Key(i), nil)
 		if i%37 == 36 {
 			b.Put(Key(i/2), nil)
 		}

@@ -6,12 +6,10 @@ import (
 	"crypto/tls"
 	"errors"
 	"net"
-	"net/http"
 	"sync"
 	"time"
 
-	"connectrpc.com/connect"
-	"google.golang.org/protobuf/proto"
+	"storj.io/drpc/drpcconn"
 
 	"github.com/aqsh-db/aqsh/internal/ora"
 	"github.com/aqsh-db/aqsh/internal/remote/wire"
@@ -36,49 +34,36 @@ type ClientConfig struct {
 	// Login is used by the calls that belong to no session.
 	Login session.Login
 
-	pingLimit time.Duration // 0 for the usual
+	silenceLimit time.Duration // 0 for the usual
 }
 
 // Client is a database in another process. It implements session.Database.
 type Client struct {
-	cfg       ClientConfig
-	transport *http.Transport
-	rpc       wire.DatabaseClient
+	cfg ClientConfig
 
 	mu       sync.Mutex
 	sessions map[*clientSession]struct{} // nil once closed
 }
 
-// NewClient returns a Client, which dials when it is first used and again
-// whenever it has lost its connection.
+// NewClient returns a Client, which dials for each session.
 func NewClient(cfg ClientConfig) *Client {
-	c := &Client{cfg: cfg, sessions: map[*clientSession]struct{}{}}
-	c.transport = &http.Transport{
-		DialContext: c.dial, TLSClientConfig: cfg.TLS, TLSHandshakeTimeout: dialLimit,
-		Protocols: new(http.Protocols), HTTP2: keepAlive(cfg.Socket != "", cmp.Or(cfg.pingLimit, pingLimit)), IdleConnTimeout: time.Minute,
+	// On a Unix socket the kernel tells of a peer that has gone, and one that is
+	// merely suspended keeps its sessions.
+	if cfg.Socket == "" {
+		cfg.silenceLimit = cmp.Or(cfg.silenceLimit, silenceLimit)
 	}
-	scheme := "http://"
-	if cfg.TLS != nil {
-		scheme = "https://"
-	}
-	c.transport.Protocols.SetHTTP2(cfg.TLS != nil)
-	c.transport.Protocols.SetUnencryptedHTTP2(cfg.TLS == nil)
-	c.rpc = wire.NewDatabaseClient(direct{c.transport}, scheme+cmp.Or(cfg.Address, "localhost"),
-		connect.WithReadMaxBytes(LargestMessage), connect.WithAcceptCompression("gzip", nil, nil))
-	return c
+	return &Client{cfg: cfg, sessions: map[*clientSession]struct{}{}}
 }
 
-// direct is an HTTP client that follows no redirect, which would take a password
-// to a host that nobody named.
-type direct struct{ *http.Transport }
-
-func (d direct) Do(req *http.Request) (*http.Response, error) { return d.RoundTrip(req) }
-
-func (c *Client) dial(ctx context.Context, network, address string) (net.Conn, error) {
-	if c.cfg.Socket != "" {
+func (c *Client) dial(ctx context.Context) (net.Conn, error) {
+	dialer := &net.Dialer{Timeout: dialLimit}
+	switch {
+	case c.cfg.Socket != "":
 		return dialSocket(ctx, c.cfg.Socket)
+	case c.cfg.TLS != nil:
+		return (&tls.Dialer{NetDialer: dialer, Config: c.cfg.TLS}).DialContext(ctx, "tcp", c.cfg.Address)
 	}
-	return (&net.Dialer{Timeout: dialLimit}).DialContext(ctx, network, address)
+	return dialer.DialContext(ctx, "tcp", c.cfg.Address)
 }
 
 // IsAbsent reports whether an error of Connect means that no server is there, or
@@ -98,34 +83,58 @@ func (c *Client) Connect(ctx context.Context, login session.Login) (session.Sess
 }
 
 func (c *Client) connect(ctx context.Context, login session.Login) (*clientSession, error) {
-	header, err := proto.Marshal(&wire.Login{
-		Protocol: protocol, Database: valid(c.cfg.Database), Compatible: c.cfg.Compatible,
-		User: []byte(login.User), Password: []byte(login.Password), Sysdba: login.SysDBA, Owner: login.Owner, Remote: login.Remote,
-		Client: encodeClient(cmp.Or(login.Client, session.ThisProgram())),
-	})
-	if err != nil {
-		return nil, ora.From(err)
-	}
-	life, hangUp := context.WithCancel(context.Background())
-	s := &clientSession{client: c, stream: c.rpc.Session(life), cancel: hangUp, replies: make(chan *wire.Reply, 1), gone: make(chan struct{})}
-	s.stream.RequestHeader().Set(loginHeader, connect.EncodeBinaryHeader(header))
-	if !c.track(s) {
-		hangUp()
+	if c.isClosed() {
 		return nil, errClientClosed
 	}
-	_ = s.stream.Send(nil) // the headers alone; receive reports any failure
+	s, err := c.open(ctx)
+	if err != nil {
+		return nil, c.unreachable(ctx, err)
+	}
+	heartbeat := c.cfg.silenceLimit / beatsToSilence
+	s.send(&wire.Call{Call: &wire.Call_Login{Login: &wire.Login{
+		Database: valid(c.cfg.Database), Compatible: c.cfg.Compatible, Heartbeat: int64(heartbeat),
+		User: []byte(login.User), Password: []byte(login.Password), Sysdba: login.SysDBA, Owner: login.Owner, Remote: login.Remote,
+		Client: encodeClient(cmp.Or(login.Client, session.ThisProgram())),
+	}}})
 	go s.receive()
-	if err := s.awaitWelcome(ctx); err != nil {
+	beat(heartbeat, s.gone, func() { s.send(&wire.Call{Call: &wire.Call_Heartbeat{}}) })
+	if err = errClientClosed; c.track(s) {
+		err = s.awaitWelcome(ctx)
+	}
+	if err != nil {
 		s.hangUp()
 		return nil, err
 	}
 	return s, nil
 }
 
-// unreachable explains a stream that ended before the server had said anything.
-func (c *Client) unreachable(cause error) error {
-	if e, ok := errors.AsType[*connect.Error](cause); ok && e.Unwrap() != nil {
-		cause = e.Unwrap()
+// open returns a session that has yet to log in.
+func (c *Client) open(ctx context.Context) (*clientSession, error) {
+	conn, err := c.dial(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l := &link{Conn: conn, silenceLimit: c.cfg.silenceLimit}
+	if err := l.requestUpgrade(ctx, cmp.Or(c.cfg.Address, "localhost"), protocol); err != nil {
+		_ = l.Close() // the first failure is the one to report
+		return nil, err
+	}
+	rpc := drpcconn.NewWithOptions(l, drpcconn.Options{Manager: rpcOptions(LargestMessage)})
+	s := &clientSession{client: c, cancel: func() { _ = rpc.Close() }, replies: make(chan *wire.Reply, 1), gone: make(chan struct{})}
+	if s.stream, err = wire.NewDRPCDatabaseClient(rpc).Session(context.Background()); err != nil {
+		s.cancel()
+		return nil, err
+	}
+	return s, nil
+}
+
+// unreachable explains a connection that ended before the server had answered the login.
+func (c *Client) unreachable(ctx context.Context, cause error) error {
+	if ctx.Err() != nil {
+		return ora.Cancelled(context.Cause(ctx))
+	}
+	if ora.Code(cause) == codeVersion {
+		return cause
 	}
 	err := ora.Errorf(codeNoListener, "cannot connect to %s: %w", cmp.Or(c.cfg.Address, c.cfg.Socket), cause)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](cause)
@@ -140,6 +149,12 @@ func (c *Client) unreachable(cause error) error {
 		return err.WithHint("if the server does not use TLS, add tls=false to the DSN")
 	}
 	return err.WithHint("if the server uses TLS, add tls=true to the DSN")
+}
+
+func (c *Client) isClosed() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.sessions == nil
 }
 
 func (c *Client) track(s *clientSession) bool {
@@ -182,6 +197,5 @@ func (c *Client) Close() error {
 		ending.Go(func() { _ = s.Abandon() }) // hanging up ends it in any case
 	}
 	ending.Wait()
-	c.transport.CloseIdleConnections()
 	return nil
 }

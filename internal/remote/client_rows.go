@@ -19,17 +19,18 @@ type clientRows struct {
 	err    error         // to be returned after values
 }
 
-func (s *clientSession) rows(ctx context.Context, d *decoder, w *wire.Cursor) session.Rows {
+func (s *clientSession) rows(ctx context.Context, w *wire.Cursor) session.Rows {
 	if w == nil {
 		return nil
 	}
 	r := &clientRows{s: s, id: w.Id}
-	r.columns = mapped(w.Columns, func(f *wire.Field) session.Column { return session.Column{Name: f.Name, Type: d.typ(f.Type)} })
-	r.take(ctx, d, w.First)
+	r.columns = mapped(w.Columns, func(f *wire.Field) session.Column { return session.Column{Name: f.Name, Type: s.in.typ(f.Type)} })
+	r.take(ctx, w.First)
 	return r
 }
 
-func (r *clientRows) take(ctx context.Context, d *decoder, batch *wire.Batch) {
+func (r *clientRows) take(ctx context.Context, batch *wire.Batch) {
+	d := &r.s.in
 	r.values, r.done, r.err = d.values(batch.GetValues()), batch.GetDone(), failure(ctx, batch.GetError())
 	if d.err != nil {
 		r.values, r.err = nil, d.err
@@ -48,7 +49,7 @@ func (r *clientRows) Next(ctx context.Context) ([]value.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.take(ctx, newDecoder(reply.Types), reply.GetBatch())
+		r.take(ctx, reply.GetBatch())
 	}
 	row := r.values[:width:width]
 	r.values = r.values[width:]

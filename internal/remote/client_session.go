@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"connectrpc.com/connect"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/aqsh-db/aqsh/internal/ora"
@@ -21,14 +20,15 @@ const cancelLimit = 5 * time.Second
 // clientSession is the client's end of a stream. It implements session.Session.
 type clientSession struct {
 	client *Client
-	stream *connect.BidiStreamForClient[wire.Call, wire.Reply]
-	cancel context.CancelFunc // of the stream
+	stream wire.DRPCDatabase_SessionClient
+	cancel func() // closes the connection
+
+	out encoder
+	in  decoder
 
 	replies chan *wire.Reply
 	gone    chan struct{} // closed when no more replies will come
 	cause   error         // why none will
-
-	sending sync.Mutex // a cancellation is sent while a call is in progress
 
 	// busy is held for the length of a call, so that the Client can end the
 	// session from another goroutine. It guards the rest.
@@ -42,13 +42,16 @@ type clientSession struct {
 // receive reads the stream to its end, so that a server's going is known before
 // the next call is sent to it.
 func (s *clientSession) receive() {
+	defer s.cancel()
 	defer close(s.gone)
-	defer s.stream.CloseResponse() //nolint:errcheck // the stream is finished with
 	for {
-		reply, err := s.stream.Receive()
+		reply, err := s.stream.Recv()
 		if err != nil {
 			s.cause = err
 			return
+		}
+		if _, ok := reply.Result.(*wire.Reply_Heartbeat); ok {
+			continue
 		}
 		if s.replies <- reply; reply.Last {
 			return
@@ -71,20 +74,15 @@ func (s *clientSession) next() *wire.Reply {
 	}
 }
 
+// send may be called from any goroutine.
 func (s *clientSession) send(call *wire.Call) {
-	s.sending.Lock()
-	defer s.sending.Unlock()
 	if s.stream.Send(call) != nil {
-		// The server has closed the stream, and its last reply may be on the way.
-		time.AfterFunc(cancelLimit, s.cancel)
+		s.cancel() // so that receive reports it
 	}
 }
 
 func (s *clientSession) hangUp() {
 	s.cancel()
-	s.sending.Lock()
-	_ = s.stream.CloseRequest() // it frees the transport's goroutine, and cannot fail
-	s.sending.Unlock()
 	for s.next() != nil { //nolint:revive // receive must not be left holding a reply
 	}
 	s.client.forget(s)
@@ -99,22 +97,23 @@ func (s *clientSession) awaitWelcome(ctx context.Context) error {
 	case !stop():
 		return ora.Cancelled(context.Cause(ctx))
 	case reply == nil:
-		return s.client.unreachable(s.cause)
+		return s.client.unreachable(ctx, s.cause)
 	case reply.Error.GetCode() == codeAway:
-		return decodeError(reply.Error).WithCause(redirect(s.stream.ResponseHeader().Get(ownerHeader)))
+		return decodeError(reply.Error).WithCause(redirect(reply.GetOwner()))
 	case reply.Error != nil:
 		return decodeError(reply.Error)
 	}
 	s.maxMessage = int(reply.GetWelcome().GetMaxMessageBytes())
-	s.note(reply.Status)
+	s.note(reply)
 	return nil
 }
 
-func (s *clientSession) note(status *wire.Status) {
-	s.status.User, s.status.InTransaction = status.GetUser(), status.GetInTransaction()
-	if settings := status.GetSettings(); settings != nil {
-		s.status.NLS = decodeSettings(settings)
+func (s *clientSession) note(reply *wire.Reply) {
+	s.status.InTransaction = reply.InTransaction
+	if status := reply.Status; status != nil {
+		s.status.User, s.status.NLS = status.User, decodeSettings(status.GetSettings())
 	}
+	s.in.learn(reply.Definitions)
 }
 
 // call sends a call and waits for its reply. If mayCommit is set, losing the
@@ -127,15 +126,10 @@ func (s *clientSession) call(ctx context.Context, call *wire.Call, mayCommit boo
 func (s *clientSession) converse(ctx context.Context, call *wire.Call, mayCommit bool, await func() *wire.Reply) (*wire.Reply, error) {
 	s.busy.Lock()
 	defer s.busy.Unlock()
-	if err := s.usable(); err != nil {
-		return nil, err
-	}
-	if ctx.Err() != nil {
-		return nil, ora.Cancelled(context.Cause(ctx))
-	}
 	call.ResetFirst = s.resetDue
-	if size := proto.Size(call); size > s.maxMessage {
-		return nil, ora.Errorf(codeTooLarge, "the statement and its arguments take %d bytes; the server accepts %d", size, s.maxMessage)
+	if err := s.maySend(ctx, call); err != nil {
+		s.out.forget() // the server will not hear what the call defines
+		return nil, err
 	}
 	s.resetDue = false
 	reply := s.exchange(ctx, call, await)
@@ -143,6 +137,19 @@ func (s *clientSession) converse(ctx context.Context, call *wire.Call, mayCommit
 		return nil, s.lose(mayCommit, ctx.Err())
 	}
 	return reply, s.accept(ctx, reply)
+}
+
+func (s *clientSession) maySend(ctx context.Context, call *wire.Call) error {
+	if err := s.usable(); err != nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		return ora.Cancelled(context.Cause(ctx))
+	}
+	if size := proto.Size(call); size > s.maxMessage {
+		return ora.Errorf(codeTooLarge, "the statement and its arguments take %d bytes; the server accepts %d", size, s.maxMessage)
+	}
+	return nil
 }
 
 // usable returns the error of a session that is over.
@@ -185,9 +192,7 @@ func (s *clientSession) exchange(ctx context.Context, call *wire.Call, await fun
 }
 
 func (s *clientSession) accept(ctx context.Context, reply *wire.Reply) error {
-	if reply.Status != nil {
-		s.note(reply.Status)
-	}
+	s.note(reply)
 	err := failure(ctx, reply.Error)
 	if reply.Last {
 		return s.end(err)
@@ -227,7 +232,7 @@ func (s *clientSession) end(err error) error {
 }
 
 func (s *clientSession) Exec(ctx context.Context, req session.Request) (session.Result, error) {
-	exec, err := encodeRequest(req)
+	exec, err := s.out.request(req)
 	if err != nil {
 		return session.Result{}, err
 	}
@@ -236,19 +241,26 @@ func (s *clientSession) Exec(ctx context.Context, req session.Request) (session.
 	if err != nil {
 		return session.Result{}, err
 	}
-	d, w := newDecoder(reply.Types), reply.GetExec()
-	result := session.Result{Command: w.GetCommand(), RowsAffected: w.GetRowsAffected(), Rows: s.rows(ctx, d, w.GetRows())}
-	for i, out := range w.GetOuts() {
-		o := session.Out{Value: d.value(out.Value), Rows: s.rows(ctx, d, out.Rows)}
-		if i < len(req.Binds) && !req.Binds[i].Out {
-			o.Value = req.Binds[i].Value
-		}
-		result.Outs = append(result.Outs, o)
+	w := reply.GetExec()
+	result := session.Result{Command: w.GetCommand(), RowsAffected: w.GetRowsAffected(), Rows: s.rows(ctx, w.GetRows())}
+	if w.GetOuts() != nil {
+		result.Outs = s.outs(ctx, req.Binds, w)
 	}
 	if u := w.GetUnit(); u != nil {
 		result.Unit = &session.Unit{Type: u.Type, Schema: u.Schema, Name: u.Name, Errors: mapped(u.Errors, decodeError)}
 	}
-	return result, d.err
+	return result, s.in.err
+}
+
+func (s *clientSession) outs(ctx context.Context, binds []session.Bind, w *wire.Result) []session.Out {
+	outs, values := make([]session.Out, len(binds)), s.in.values(w.Outs)
+	for i, b := range binds {
+		if outs[i].Value = b.Value; b.Out && len(values) > 0 {
+			outs[i].Value, values = values[0], values[1:]
+		}
+		outs[i].Rows = s.rows(ctx, w.OutRows[uint32(i)])
+	}
+	return outs
 }
 
 func (s *clientSession) Commit(ctx context.Context) error {

@@ -20,6 +20,9 @@ func mapped[A, B any](list []A, f func(A) B) (result []B) {
 	return result
 }
 
+// valid returns s as a string field requires it.
+func valid(s string) string { return strings.ToValidUTF8(s, "\uFFFD") }
+
 func encodeClient(c session.Client) *wire.Client {
 	return &wire.Client{Machine: valid(c.Machine), OsUser: valid(c.OSUser), Program: valid(c.Program), Process: int32(c.Process)}
 }
@@ -35,43 +38,6 @@ func decodeClient(w *wire.Client) session.Client {
 		}, strings.ToValidUTF8(s[:min(len(s), 64)], ""))
 	}
 	return session.Client{Machine: shown(w.GetMachine()), OSUser: shown(w.GetOsUser()), Program: shown(w.GetProgram()), Process: int(w.GetProcess())}
-}
-
-func encodeRequest(req session.Request) (*wire.Exec, error) {
-	var e encoder
-	w := &wire.Exec{Text: []byte(req.Text), AutoCommit: req.AutoCommit, CompileOnly: req.CompileOnly}
-	for _, b := range req.Binds {
-		bind := &wire.Bind{Name: valid(b.Name), Value: e.value(b.Value), Out: b.Out}
-		switch {
-		case b.Type == nil:
-		case b.Type.IsAny() || b.Type.Kind.IsComposite() || b.Type.Kind == value.KindOpaque:
-			bind.Type = &wire.Bind_Any{}
-		default:
-			spec := b.Type.Spec()
-			args := mapped(spec.Args, func(n int) int64 { return int64(n) })
-			bind.Type = &wire.Bind_Scalar{Scalar: &wire.Scalar{Name: spec.Name, Args: args, Chars: spec.Chars}}
-		}
-		w.Binds = append(w.Binds, bind)
-	}
-	w.Types = e.types
-	return w, e.err
-}
-
-func decodeRequest(w *wire.Exec) (session.Request, error) {
-	d := newLooseDecoder(w.GetTypes())
-	req := session.Request{Text: string(w.GetText()), AutoCommit: w.GetAutoCommit(), CompileOnly: w.GetCompileOnly()}
-	for _, b := range w.GetBinds() {
-		bind := session.Bind{Name: b.Name, Value: d.value(b.Value), Out: b.Out}
-		if s := b.GetScalar(); s != nil {
-			var err error
-			bind.Type, err = value.Scalar(value.Spec{Name: s.Name, Args: mapped(s.Args, func(n int64) int { return int(n) }), Chars: s.Chars})
-			d.fail(err)
-		} else if b.Type != nil {
-			bind.Type = value.Any
-		}
-		req.Binds = append(req.Binds, bind)
-	}
-	return req, d.err
 }
 
 func encodeError(err error) *wire.Error {
@@ -136,6 +102,9 @@ func (s settings) encode() *wire.Settings {
 func zoneName(loc *time.Location) string { return zone.Of(time.Now().In(loc)).String() }
 
 func decodeSettings(w *wire.Settings) *value.NLS {
+	if w == nil {
+		return nil
+	}
 	n := &value.NLS{
 		DateFormat: w.DateFormat, TimestampFormat: w.TimestampFormat, TimestampTZFormat: w.TimestampTzFormat,
 		Currency: w.Currency, ISOCurrency: w.IsoCurrency, ISOTerritory: w.IsoTerritory, Language: w.Language, Territory: w.Territory,

@@ -57,7 +57,7 @@ func newFixture(t *testing.T, cfg ServerConfig) *fixture {
 	f.listener = &cuttable{Listener: l}
 	served := make(chan error, 1)
 	go func() { served <- f.server.Serve(f.listener) }()
-	f.client = f.newClient(ClientConfig{})
+	f.client = f.newClient(ClientConfig{silenceLimit: cfg.silenceLimit})
 	t.Cleanup(func() {
 		cancel()
 		f.server.Shutdown(ctx)
@@ -158,7 +158,9 @@ type cuttable struct {
 	net.Listener
 	mu    sync.Mutex
 	conns []net.Conn
-	deaf  atomic.Bool
+
+	deaf, dumb atomic.Bool
+	received   atomic.Int64
 }
 
 func (l *cuttable) Accept() (net.Conn, error) {
@@ -169,7 +171,7 @@ func (l *cuttable) Accept() (net.Conn, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.conns = append(l.conns, c)
-	return deafConn{c, &l.deaf}, nil
+	return cuttableConn{c, l}, nil
 }
 
 func (l *cuttable) cut() {
@@ -180,15 +182,23 @@ func (l *cuttable) cut() {
 	}
 }
 
-type deafConn struct {
+type cuttableConn struct {
 	net.Conn
-	deaf *atomic.Bool
+	l *cuttable
 }
 
-func (c deafConn) Read(p []byte) (int, error) {
+func (c cuttableConn) Read(p []byte) (int, error) {
 	for {
-		if n, err := c.Conn.Read(p); err != nil || !c.deaf.Load() {
+		if n, err := c.Conn.Read(p); err != nil || !c.l.deaf.Load() {
+			c.l.received.Add(int64(n))
 			return n, err
 		}
 	}
+}
+
+func (c cuttableConn) Write(p []byte) (int, error) {
+	if c.l.dumb.Load() {
+		return len(p), nil
+	}
+	return c.Conn.Write(p)
 }

@@ -1,9 +1,13 @@
 // Package remote carries sessions between processes.
 //
 // A [Client] is a session.Database whose sessions run in a [Server], which may
-// be behind a Unix socket or across a network. They speak Connect over HTTP/2,
-// by the schema in package wire. A session is one stream, so whichever way the
-// stream ends, the session is rolled back and its locks and messages are freed.
+// be behind a Unix socket or across a network. They speak DRPC, by the schema in
+// package wire. A session is one stream on a connection of its own, so whichever
+// way that ends, the session is rolled back and its locks and messages are freed.
+//
+// Sessions do not share a connection because a call then costs one write on each
+// side, made by the goroutine that has something to say. As streams of HTTP/2
+// they took several times the work of the statements that they carried.
 //
 // A call is sent at most once. If its answer is lost, the error says that the
 // outcome is unknown.
@@ -12,17 +16,6 @@
 // stream, and then server.go for who is let in and for how long. route.go finds
 // the node of a cluster that has a database.
 package remote
-
-import (
-	"net/http"
-	"time"
-)
-
-// protocol numbers the schema and the stored form of scalars, which it uses.
-// A client and a server must agree on it.
-const protocol = 1
-
-const loginHeader = "Aqsh-Login-Bin"
 
 // Oracle's codes for what can go wrong between two processes.
 const (
@@ -38,16 +31,3 @@ const (
 	codeUnknownDatabase = 12514
 	codeNoListener      = 12541
 )
-
-// pingLimit is how long a peer can be silent before it is pinged, and then how
-// long it has to answer.
-const pingLimit = 15 * time.Second
-
-// keepAlive returns the settings that notice a vanished peer. On a Unix socket
-// the kernel tells, and a process that is merely suspended keeps its sessions.
-func keepAlive(local bool, limit time.Duration) *http.HTTP2Config {
-	if local {
-		return nil
-	}
-	return &http.HTTP2Config{SendPingTimeout: limit, PingTimeout: limit, WriteByteTimeout: 2 * limit}
-}

@@ -12,9 +12,6 @@ import (
 	"github.com/aqsh-db/aqsh/internal/session"
 )
 
-// ownerHeader goes with codeAway, and has the address of the node to ask instead.
-const ownerHeader = "Aqsh-Owner"
-
 const (
 	// ownerLimit is how long a client waits for some node to take its database.
 	ownerLimit = 30 * time.Second
@@ -22,8 +19,8 @@ const (
 	// askAgain is how long a client waits before it asks every node, or asks again.
 	askAgain = 100 * time.Millisecond
 
-	// clusterPingLimit gives a node up at about the time that another replaces it.
-	clusterPingLimit = 4 * time.Second
+	// clusterSilenceLimit gives a node up at about the time that another replaces it.
+	clusterSilenceLimit = 8 * time.Second
 )
 
 // Away says why a node of a cluster does not serve a database.
@@ -58,7 +55,7 @@ type Router struct {
 // names another as the owner, allowed may forbid going there.
 func NewRouter(cfg ClientConfig, others []string, allowed func(address string) error) *Router {
 	if len(others) > 0 {
-		cfg.pingLimit = clusterPingLimit
+		cfg.silenceLimit = clusterSilenceLimit
 	}
 	return &Router{
 		cfg: cfg, listed: append([]string{cfg.Address}, others...), allowed: allowed,

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"connectrpc.com/connect"
-	"google.golang.org/protobuf/proto"
+	"storj.io/drpc/drpcmux"
+	"storj.io/drpc/drpcserver"
 
 	"github.com/aqsh-db/aqsh/internal/ora"
 	"github.com/aqsh-db/aqsh/internal/remote/wire"
@@ -57,7 +57,7 @@ type ServerConfig struct {
 	MaxMessageBytes int           // 0 for DefaultMaxMessageBytes
 	IdleTransaction time.Duration // how long one may go without a call; 0 for no limit
 
-	pingLimit time.Duration // for tests
+	silenceLimit time.Duration // for tests
 }
 
 // Server runs the sessions of clients. The databases stay its caller's to close.
@@ -69,8 +69,10 @@ type Server struct {
 	http     *http.Server
 	throttle *throttle
 
-	draining, stopping context.Context // each ends as that stage of Shutdown begins
-	drain, stop        context.CancelFunc
+	draining, stopping, unplugging context.Context // each ends as that stage of Shutdown begins
+	drain, stop, unplug            context.CancelFunc
+
+	links sync.WaitGroup // grows under mu, and not once stopping has ended
 
 	mu       sync.Mutex
 	sessions int
@@ -81,20 +83,20 @@ type Server struct {
 func NewServer(cfg ServerConfig) *Server {
 	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
 	cfg.MaxMessageBytes = cmp.Or(cfg.MaxMessageBytes, DefaultMaxMessageBytes)
+	if !cfg.Local {
+		cfg.silenceLimit = cmp.Or(cfg.silenceLimit, silenceLimit)
+	}
 	s := &Server{Mux: http.NewServeMux(), cfg: cfg, throttle: newThrottle(), idle: make(chan struct{})}
 	close(s.idle)
-	s.stopping, s.stop = context.WithCancel(context.Background())
+	s.unplugging, s.unplug = context.WithCancel(context.Background())
+	s.stopping, s.stop = context.WithCancel(s.unplugging)
 	s.draining, s.drain = context.WithCancel(s.stopping)
-	s.Mux.Handle(wire.NewDatabaseHandler(handler{s},
-		connect.WithReadMaxBytes(cfg.MaxMessageBytes), connect.WithCompression("gzip", nil, nil)))
+	s.Mux.HandleFunc("GET "+sessionPath, s.serveLink)
 	s.http = &http.Server{
-		Handler: s.Mux, TLSConfig: cfg.TLS, Protocols: new(http.Protocols), HTTP2: keepAlive(cfg.Local, cmp.Or(cfg.pingLimit, pingLimit)),
-		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 16 << 10,
+		Handler: s.Mux, TLSConfig: cfg.TLS,
+		ReadHeaderTimeout: greetingLimit, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: greetingBytes,
 		ErrorLog: slog.NewLogLogger(cfg.Logger.Handler(), slog.LevelInfo),
 	}
-	s.http.Protocols.SetHTTP1(true)
-	s.http.Protocols.SetHTTP2(true)
-	s.http.Protocols.SetUnencryptedHTTP2(cfg.TLS == nil)
 	return s
 }
 
@@ -141,18 +143,18 @@ func (s *Server) Shutdown(ctx context.Context) {
 	case <-idle:
 	case <-ctx.Done():
 	}
+	s.mu.Lock()
 	s.stop()
+	s.mu.Unlock()
 
 	// A client that has stopped reading must not hold the server up.
-	const lastWords = time.Second
-	unplug := time.AfterFunc(cancelLimit, func() { _ = s.http.Close() })
-	defer unplug.Stop()
+	defer time.AfterFunc(cancelLimit, s.unplug).Stop()
 	<-idle
-	flush, cancel := context.WithTimeout(context.Background(), lastWords)
-	defer cancel()
-	if s.http.Shutdown(flush) != nil {
+	defer time.AfterFunc(lastWords, s.unplug).Stop()
+	if s.http.Shutdown(s.unplugging) != nil {
 		_ = s.http.Close() // it can only complain of listeners that are closed already
 	}
+	s.links.Wait()
 }
 
 var errShuttingDown = ora.Errorf(codeShuttingDown, "shutdown in progress: the database is closing")
@@ -181,32 +183,44 @@ func (s *Server) leave() {
 	}
 }
 
-type serverStream = connect.BidiStream[wire.Call, wire.Reply]
+// serveLink takes a connection over from HTTP, and runs a session on it.
+func (s *Server) serveLink(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	if s.stopping.Err() != nil {
+		s.mu.Unlock()
+		http.Error(w, "shutting down", http.StatusServiceUnavailable)
+		return
+	}
+	s.links.Add(1)
+	s.mu.Unlock()
+	defer s.links.Done()
 
-// handler keeps the generated interface out of Server's methods.
-type handler struct{ *Server }
+	l := acceptUpgrade(w, r, s.cfg.silenceLimit)
+	if l == nil {
+		return
+	}
+	ctx, hangUp := context.WithCancel(s.unplugging)
+	defer hangUp()
+	sess := &serverSession{server: s, link: l, hangUp: hangUp, overdue: time.AfterFunc(greetingLimit, hangUp), in: decoder{loose: true}}
+	defer sess.overdue.Stop()
+	mux := drpcmux.New()
+	_ = wire.DRPCRegisterDatabase(mux, sess) // generated code is well formed
+	rpc := drpcserver.NewWithOptions(mux, drpcserver.Options{Manager: rpcOptions(s.cfg.MaxMessageBytes)})
+	_ = rpc.ServeOne(ctx, l) // it closes the link, and says only that
+}
 
-func (h handler) Session(ctx context.Context, stream *serverStream) error {
-	db, sess, err := h.login(ctx, stream)
+// admit logs a client in and counts its session.
+func (s *Server) admit(ctx context.Context, w *wire.Login, peer net.Addr) (Served, session.Session, error) {
+	db, sess, err := s.login(ctx, w, peer)
 	if err == nil {
-		if err = h.enter(); err != nil {
+		if err = s.enter(); err != nil {
 			_ = sess.Close() // it has done nothing
 		}
 	}
-	if err != nil {
-		return stream.Send(&wire.Reply{Error: encodeError(err), Last: true})
-	}
-	defer h.leave()
-	return (&serverSession{server: h.Server, db: db, sess: sess, stream: stream}).serve(ctx)
+	return db, sess, err
 }
 
-func (s *Server) login(ctx context.Context, stream *serverStream) (Served, session.Session, error) {
-	var w wire.Login
-	header, err := connect.DecodeBinaryHeader(stream.RequestHeader().Get(loginHeader))
-	if err != nil || proto.Unmarshal(header, &w) != nil || w.Protocol != protocol {
-		return Served{}, nil, ora.Errorf(codeVersion, "the client speaks version %d of aqsh's protocol and the server version %d", w.Protocol, protocol).
-			WithHint("use one release of aqsh on both sides")
-	}
+func (s *Server) login(ctx context.Context, w *wire.Login, peer net.Addr) (Served, session.Session, error) {
 	db, found := s.cfg.Find(w.Database)
 	switch {
 	case s.draining.Err() != nil:
@@ -214,7 +228,6 @@ func (s *Server) login(ctx context.Context, stream *serverStream) (Served, sessi
 	case !found:
 		return db, nil, ora.Errorf(codeUnknownDatabase, "the server has no database named %q", w.Database)
 	case db.Away != nil:
-		stream.ResponseHeader().Set(ownerHeader, db.Away.Owner)
 		return db, nil, ora.Errorf(codeAway, "initialization or shutdown in progress: %s", db.Away.Reason)
 	case w.Compatible != "" && w.Compatible != db.Compatible:
 		return db, nil, ora.Errorf(1102, "another process has the database open without compatible=%s", w.Compatible)
@@ -226,7 +239,7 @@ func (s *Server) login(ctx context.Context, stream *serverStream) (Served, sessi
 		sess, err := db.Connect(ctx, login)
 		return db, sess, err
 	}
-	host, _, _ := net.SplitHostPort(stream.Peer().Addr)
+	host, _, _ := net.SplitHostPort(peer.String())
 	login.Client.Machine = host
 	sess, err := s.throttle.attempt(ctx, host, login.User, func() (session.Session, error) { return db.Connect(ctx, login) })
 	if err != nil {

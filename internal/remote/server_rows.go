@@ -26,7 +26,7 @@ type cursor struct {
 	batch int
 }
 
-func (s *serverSession) openCursor(rows session.Rows, e *encoder) *wire.Cursor {
+func (s *serverSession) openCursor(rows session.Rows) *wire.Cursor {
 	if rows == nil {
 		return nil
 	}
@@ -36,26 +36,25 @@ func (s *serverSession) openCursor(rows session.Rows, e *encoder) *wire.Cursor {
 	s.lastCursor++
 	s.cursors[s.lastCursor] = &cursor{Rows: rows, batch: 1}
 	return &wire.Cursor{Id: s.lastCursor, Columns: mapped(rows.Columns(), func(c session.Column) *wire.Field {
-		return &wire.Field{Name: valid(c.Name), Type: e.typ(c.Type)}
+		return &wire.Field{Name: valid(c.Name), Type: s.out.typ(c.Type)}
 	})}
 }
 
-func (s *serverSession) fetch(ctx context.Context, id uint64, e *encoder) *wire.Batch {
+func (s *serverSession) fetch(ctx context.Context, id uint64) *wire.Batch {
 	c := s.cursors[id]
 	if c == nil {
 		return &wire.Batch{Done: true, Error: encodeError(ora.Errorf(1001, "invalid cursor"))}
 	}
-	batch, size, began := new(wire.Batch), 0, time.Now()
-	for n := 0; n < c.batch && size < maxBatchBytes && time.Since(began) < maxBatchTime; n++ {
+	batch, began := &wire.Batch{Values: newValues()}, time.Now()
+	for n := 0; n < c.batch && len(batch.Values.Data)+len(batch.Values.Layout) < maxBatchBytes && time.Since(began) < maxBatchTime; n++ {
 		row, err := c.Next(ctx)
 		if row == nil {
 			s.closeCursor(id)
 			batch.Done, batch.Error = true, encodeError(err)
 			break
 		}
-		batch.Values = e.values(batch.Values, row)
 		for _, v := range row {
-			size += v.Size()
+			s.out.add(batch.Values, v)
 		}
 	}
 	c.batch = min(c.batch*16, maxBatchRows)

@@ -1,10 +1,13 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync/atomic"
 	"time"
+
+	"google.golang.org/protobuf/proto"
 
 	"github.com/aqsh-db/aqsh/internal/ora"
 	"github.com/aqsh-db/aqsh/internal/remote/wire"
@@ -15,6 +18,9 @@ import (
 // the server is shutting down. Most such calls are waiting for a message.
 const drainLimit = time.Second
 
+// lastWords is how long a client has to read that its session is over.
+const lastWords = time.Second
+
 var (
 	errClientGone = ora.Errorf(codeLost, "end-of-file on communication channel: the client has gone")
 	errEnded      = ora.Errorf(codeNotConnected, "not connected: the session has ended")
@@ -24,11 +30,18 @@ var (
 
 // serverSession is the server's end of a stream.
 type serverSession struct {
-	server *Server
-	db     Served
-	sess   session.Session
-	stream *serverStream
-	calls  chan received
+	server  *Server
+	link    *link
+	hangUp  func()
+	overdue *time.Timer // hangs up on a client that sends no login
+	stream  wire.DRPCDatabase_SessionStream
+	calls   chan received
+	hungUp  chan struct{} // closed when no more calls will come
+
+	db   Served
+	sess session.Session
+	out  encoder
+	in   decoder
 
 	// life ends, with the reason as its cause, when the session must.
 	life    context.Context
@@ -36,7 +49,8 @@ type serverSession struct {
 	abandon atomic.Bool // the client has asked not to be charged retries
 
 	inTransaction atomic.Bool // as of the last reply
-	settings      settings    // as last sent
+	user          string      // as last sent
+	settings      settings    // likewise
 	cursors       map[uint64]*cursor
 	lastCursor    uint64
 }
@@ -47,10 +61,44 @@ type received struct {
 	ctx context.Context
 }
 
-// serve runs the session, ends it, and tells the client why.
-func (s *serverSession) serve(ctx context.Context) error {
-	s.life, s.finish = context.WithCancelCause(ctx)
+// Session serves the one stream that a connection may have.
+func (s *serverSession) Session(stream wire.DRPCDatabase_SessionStream) error {
+	defer s.hangUp()
+	first, err := stream.Recv()
+	login := first.GetLogin()
+	if login == nil {
+		return err
+	}
+	s.overdue.Stop()
+	s.stream, s.calls, s.hungUp = stream, make(chan received, 1), make(chan struct{})
+	s.life, s.finish = context.WithCancelCause(context.Background())
 	defer s.finish(nil)
+	go s.receive()
+	beat(time.Duration(login.Heartbeat), s.hungUp, func() { s.send(&wire.Reply{Result: &wire.Reply_Heartbeat{}}) })
+
+	if s.db, s.sess, err = s.server.admit(s.life, login, s.link.RemoteAddr()); err == nil {
+		err = s.serve()
+	}
+	s.takeLeave(err)
+	return nil
+}
+
+// takeLeave tells the client why it has no session, and lets it hang up first.
+// Closing a socket that a call then arrives at can destroy what was last written.
+func (s *serverSession) takeLeave(reason error) {
+	s.finish(reason)
+	last := &wire.Reply{Error: encodeError(reason), Last: true}
+	if s.db.Away != nil {
+		last.Result = &wire.Reply_Owner{Owner: valid(s.db.Away.Owner)}
+	}
+	defer time.AfterFunc(lastWords, s.hangUp).Stop()
+	s.send(last)
+	<-s.hungUp
+}
+
+// serve runs the session, ends it, and returns why.
+func (s *serverSession) serve() error {
+	defer s.server.leave()
 	defer s.sess.Close() // in case of a panic
 	defer context.AfterFunc(s.server.stopping, func() { s.finish(errServerGone) })()
 	defer context.AfterFunc(s.server.draining, s.hurry)()
@@ -58,8 +106,7 @@ func (s *serverSession) serve(ctx context.Context) error {
 		mortal.OnKill(s.finish)
 	}
 
-	s.calls = make(chan received, 1)
-	go s.receive()
+	s.link.stranger.Store(false)
 	welcome := &wire.Welcome{MaxMessageBytes: int64(s.server.cfg.MaxMessageBytes)}
 	s.reply(&wire.Reply{Result: &wire.Reply_Welcome{Welcome: welcome}})
 	for s.life.Err() == nil {
@@ -76,9 +123,9 @@ func (s *serverSession) serve(ctx context.Context) error {
 		end = s.sess.Abandon
 	}
 	if err := end(); err != nil {
-		s.server.cfg.Logger.ErrorContext(ctx, "a session could not be rolled back cleanly", "error", err)
+		s.server.cfg.Logger.Error("a session could not be rolled back cleanly", "error", err)
 	}
-	return s.stream.Send(&wire.Reply{Error: encodeError(reason), Last: true})
+	return reason
 }
 
 // hurry ends a call that has no transaction to see through.
@@ -94,23 +141,25 @@ func (s *serverSession) hurry() {
 
 // receive reads the stream while calls run, since it is how they are cancelled.
 func (s *serverSession) receive() {
-	for s.life.Err() == nil {
-		s.receiveUntilCancel()
+	defer close(s.hungUp)
+	for s.receiveUntilCancel() { //nolint:revive // each turn has a context of its own
 	}
 }
 
-func (s *serverSession) receiveUntilCancel() {
+// receiveUntilCancel reports whether there is more to receive.
+func (s *serverSession) receiveUntilCancel() bool {
 	ctx, cancel := context.WithCancel(s.life)
 	defer cancel()
-	for ctx.Err() == nil {
-		call, err := s.stream.Receive()
-		if err != nil {
-			s.finish(errClientGone)
-			return
+	for {
+		call, err := s.stream.Recv()
+		if err != nil || proto.Size(call) > s.server.cfg.MaxMessageBytes {
+			s.finish(errClientGone) // before cancel, so that the call knows why
+			return false
 		}
 		switch c := call.Call.(type) {
+		case *wire.Call_Heartbeat:
 		case *wire.Call_Cancel:
-			return
+			return true
 		case *wire.Call_End:
 			s.abandon.Store(c.End.GetAbandon())
 			s.finish(errEnded)
@@ -167,34 +216,40 @@ func (s *serverSession) answer(call received) {
 	case *wire.Call_Input: // for an operation that was cancelled after asking
 		return
 	}
-	var e encoder
+	s.out.begin()
 	reply := new(wire.Reply)
-	err := s.run(call.ctx, call.Call, reply, &e)
+	err := s.run(call.ctx, call.Call, reply)
 	if ora.Code(err) == ora.CodeCancelled && s.life.Err() != nil {
 		return // the last reply will give the real reason
 	}
-	if err == nil {
-		err = e.err
-	}
-	if reply.Types = e.types; err != nil {
+	definitions, encodingErr := s.out.end()
+	if err = cmp.Or(err, encodingErr); err != nil {
 		reply = &wire.Reply{Error: encodeError(err)}
 	}
+	reply.Definitions = definitions
 	s.reply(reply)
 }
 
 func (s *serverSession) reply(reply *wire.Reply) {
 	status := s.sess.Status()
 	s.inTransaction.Store(status.InTransaction)
-	reply.Status = &wire.Status{User: valid(status.User), InTransaction: status.InTransaction}
-	if now := settingsOf(status.NLS); now != s.settings {
-		s.settings, reply.Status.Settings = now, now.encode()
+	reply.InTransaction = status.InTransaction
+	if now := settingsOf(status.NLS); now != s.settings || status.User != s.user {
+		s.user, s.settings = status.User, now
+		reply.Status = &wire.Status{User: valid(status.User), Settings: now.encode()}
 	}
+	s.send(reply)
+}
+
+// send may be called from any goroutine.
+func (s *serverSession) send(reply *wire.Reply) {
 	if s.stream.Send(reply) != nil {
 		s.finish(errClientGone)
 	}
 }
 
-func (s *serverSession) run(ctx context.Context, call *wire.Call, reply *wire.Reply, e *encoder) error {
+func (s *serverSession) run(ctx context.Context, call *wire.Call, reply *wire.Reply) error {
+	s.in.learn(call.GetExec().GetDefinitions()) // whatever becomes of the call
 	if call.ResetFirst {
 		if err := s.sess.Reset(ctx); err != nil {
 			return err
@@ -202,11 +257,11 @@ func (s *serverSession) run(ctx context.Context, call *wire.Call, reply *wire.Re
 	}
 	switch c := call.Call.(type) {
 	case *wire.Call_Exec:
-		result, err := s.exec(ctx, c.Exec, e)
+		result, err := s.exec(ctx, c.Exec)
 		reply.Result = &wire.Reply_Exec{Exec: result}
 		return err
 	case *wire.Call_Fetch:
-		reply.Result = &wire.Reply_Batch{Batch: s.fetch(ctx, c.Fetch, e)}
+		reply.Result = &wire.Reply_Batch{Batch: s.fetch(ctx, c.Fetch)}
 		return nil
 	case *wire.Call_Commit:
 		return s.sess.Commit(ctx)
@@ -232,11 +287,11 @@ func (s *serverSession) run(ctx context.Context, call *wire.Call, reply *wire.Re
 	case *wire.Call_Ping:
 		return nil
 	}
-	return ora.Errorf(codeProtocol, "fatal two-task communication protocol error: the server does not know the call")
+	return errProtocol(errors.New("the server does not know the call"))
 }
 
-func (s *serverSession) exec(ctx context.Context, w *wire.Exec, e *encoder) (*wire.Result, error) {
-	req, err := decodeRequest(w)
+func (s *serverSession) exec(ctx context.Context, w *wire.Exec) (*wire.Result, error) {
+	req, err := s.in.request(w)
 	if err != nil {
 		return nil, err
 	}
@@ -244,19 +299,31 @@ func (s *serverSession) exec(ctx context.Context, w *wire.Exec, e *encoder) (*wi
 	if err != nil {
 		return nil, err
 	}
-	r := &wire.Result{Command: result.Command, RowsAffected: result.RowsAffected, Rows: s.openCursor(result.Rows, e)}
-	for i, out := range result.Outs {
-		o := &wire.Out{Rows: s.openCursor(out.Rows, e)}
-		if req.Binds[i].Out { // the client has the others already
-			o.Value = e.value(out.Value)
-		}
-		r.Outs = append(r.Outs, o)
+	r := &wire.Result{Command: result.Command, RowsAffected: result.RowsAffected, Rows: s.openCursor(result.Rows)}
+	if result.Outs != nil {
+		s.addOuts(r, req.Binds, result.Outs)
 	}
 	if u := result.Unit; u != nil {
 		r.Unit = &wire.Unit{Type: u.Type, Schema: valid(u.Schema), Name: valid(u.Name), Errors: encodeErrors(u.Errors)}
 	}
 	if r.Rows != nil {
-		r.Rows.First = s.fetch(ctx, r.Rows.Id, e)
+		r.Rows.First = s.fetch(ctx, r.Rows.Id)
 	}
 	return r, nil
+}
+
+func (s *serverSession) addOuts(r *wire.Result, binds []session.Bind, outs []session.Out) {
+	r.Outs = newValues()
+	for i, out := range outs {
+		if binds[i].Out { // the client has the others already
+			s.out.add(r.Outs, out.Value)
+		}
+		if out.Rows == nil {
+			continue
+		}
+		if r.OutRows == nil {
+			r.OutRows = map[uint32]*wire.Cursor{}
+		}
+		r.OutRows[uint32(i)] = s.openCursor(out.Rows)
+	}
 }

@@ -13,9 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"connectrpc.com/connect"
-	"google.golang.org/protobuf/proto"
-
 	"github.com/aqsh-db/aqsh/internal/ora"
 	"github.com/aqsh-db/aqsh/internal/remote/wire"
 	"github.com/aqsh-db/aqsh/internal/session"
@@ -57,14 +54,25 @@ func TestALocalClientCanOnlyLowerItsTrust(t *testing.T) {
 func TestAnotherVersionIsRefused(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, ServerConfig{Local: true})
-	header, err := proto.Marshal(&wire.Login{Protocol: protocol + 1, Database: "main", Owner: true})
+	conn, err := f.client.dial(f.ctx)
 	f.ok(err)
-	stream := f.client.rpc.Session(f.ctx)
-	stream.RequestHeader().Set(loginHeader, connect.EncodeBinaryHeader(header))
-	f.ok(stream.Send(nil))
-	reply, err := stream.Receive()
-	f.ok(errors.Join(err, stream.CloseRequest(), stream.CloseResponse()))
-	f.raises(decodeError(reply.Error), codeVersion)
+	defer conn.Close()
+	f.raises((&link{Conn: conn}).requestUpgrade(f.ctx, "localhost", protocolName+"0"), codeVersion)
+}
+
+func TestLittleIsReadBeforeALogin(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, ServerConfig{})
+	_, err := f.client.Connect(f.ctx, session.Login{User: "aq", Password: strings.Repeat("x", 2*greetingBytes)})
+	f.raises(err, codeNoListener)
+
+	s, err := f.client.open(f.ctx)
+	f.ok(err)
+	defer s.cancel()
+	s.send(&wire.Call{Call: &wire.Call_Commit{}})
+	if reply, err := s.stream.Recv(); err == nil {
+		t.Errorf("a call without a login got %v", reply)
+	}
 }
 
 func TestTLS(t *testing.T) {
@@ -122,13 +130,25 @@ func TestAClientThatVanishesFreesItsMessage(t *testing.T) {
 		"silent": func(l *cuttable) { l.deaf.Store(true) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := newFixture(t, ServerConfig{pingLimit: 500 * time.Millisecond})
+			f := newFixture(t, ServerConfig{silenceLimit: time.Second})
 			f.holdMessage()
 			vanish(f.listener)
 			f.awaitNoSessions()
 			f.expect(messages, "READY|1")
 		})
 	}
+}
+
+func TestOnlySilenceEndsAQuietSession(t *testing.T) {
+	t.Parallel()
+	const limit = 1500 * time.Millisecond
+	f := newFixture(t, ServerConfig{silenceLimit: limit})
+	idle, waiter := f.holdMessage(), f.connect()
+	f.ok(f.run(waiter, "BEGIN DBMS_SESSION.SLEEP(2); END;"))
+	f.ok(idle.Commit(f.ctx))
+
+	f.listener.dumb.Store(true)
+	f.raises(f.run(waiter, "COMMIT"), codeLost)
 }
 
 func TestALostAnswerLeavesTheOutcomeUnknown(t *testing.T) {

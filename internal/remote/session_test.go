@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -89,6 +90,62 @@ func TestASessionIsTheSameFromAfar(t *testing.T) {
 	}
 }
 
+// echo runs a block that hands a record back, and checks that it came whole.
+func (f *fixture) echo(ctx context.Context, s session.Session, comment string, record *value.Type) error {
+	sent := value.NewObject(record, []value.Value{value.String(comment[:1])})
+	result, err := s.Exec(ctx, session.Request{
+		Text:  "BEGIN :x := :y; :z := '" + comment[:1] + "'; END; -- " + comment,
+		Binds: []session.Bind{{Type: value.Any, Out: true}, {Type: value.Any, Value: sent}, {Out: true}},
+	})
+	if err != nil {
+		return err
+	}
+	if got := result.Outs[0].Value; got.Type().FieldIndex(record.Fields[0].Name) != 0 || !value.Same(got.Field(0), result.Outs[2].Value) {
+		f.Errorf("sent %v, and got %v", sent, result.Outs)
+	}
+	return nil
+}
+
+func TestAStatementAndItsTypesAreSentOnce(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, ServerConfig{})
+	s, long := f.connect(), strings.Repeat("x", 1000)
+	record := value.LooseRecordType([]string{long})
+	f.ok(f.echo(f.ctx, s, long, record))
+	before := f.listener.received.Load()
+	f.ok(f.echo(f.ctx, s, long, record))
+	if n := f.listener.received.Load() - before; n > 100 {
+		t.Errorf("the second call took %d bytes", n)
+	}
+}
+
+func TestTheTwoSidesAgreeOnWhatIsDefined(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, ServerConfig{MaxMessageBytes: maxDefined})
+	s := f.connect()
+	cancelled, cancel := context.WithCancel(f.ctx)
+	cancel()
+	usual := value.LooseRecordType([]string{"USUAL"})
+	for i := range 40 { // enough to make each side forget more than once
+		filler := strings.Repeat(string(rune('A'+i%26)), maxDefined/10)
+		novel := value.LooseRecordType([]string{filler})
+		switch i {
+		case 15:
+			f.raises(f.echo(cancelled, s, filler, novel), ora.CodeCancelled)
+		case 30:
+			f.raises(f.echo(f.ctx, s, strings.Repeat(filler, 10), novel), codeTooLarge)
+		}
+		f.ok(errors.Join(f.echo(f.ctx, s, filler, novel), f.echo(f.ctx, s, "usual", usual)))
+	}
+
+	s.(*clientSession).out.defined = -10 * maxDefined // a client that disregards the limit
+	var err error
+	for i := 0; i < 5 && err == nil; i++ {
+		err = f.echo(f.ctx, s, strings.Repeat("x", maxDefined/2+i), usual)
+	}
+	f.raises(err, codeProtocol)
+}
+
 func TestAnOperationStreamsBothWays(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, ServerConfig{MaxMessageBytes: 4096})
@@ -120,9 +177,10 @@ func TestAnOperationStreamsBothWays(t *testing.T) {
 // Whatever a client sends, the server must make of it an error or sound values.
 func FuzzRequest(f *testing.F) {
 	record := value.NewObject(value.LooseRecordType([]string{"A"}), []value.Value{value.LooseList([]value.Value{value.Int(1)})})
-	seed, _ := encodeRequest(session.Request{Binds: []session.Bind{{Value: record}, {Value: value.String("x"), Type: value.Varchar2Of(3)}}})
-	for _, w := range []*wire.Exec{seed, {Binds: seed.Binds}, {Binds: seed.Binds, Types: []*wire.Type{{Kind: uint32(value.KindObject)}}}} {
-		data, _ := proto.Marshal(w)
+	seed, _ := new(encoder).request(session.Request{Binds: []session.Bind{{Value: record}, {Value: value.String("x"), Type: value.Varchar2Of(3)}}})
+	for _, types := range [][]*wire.Type{seed.Definitions.Types, nil, {{Kind: uint32(value.KindObject)}}} {
+		seed.Definitions.Types = types
+		data, _ := proto.Marshal(seed)
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -130,7 +188,9 @@ func FuzzRequest(f *testing.F) {
 		if proto.Unmarshal(data, w) != nil {
 			return
 		}
-		req, err := decodeRequest(w)
+		d := decoder{loose: true}
+		d.learn(w.Definitions)
+		req, err := d.request(w)
 		if err != nil {
 			return
 		}

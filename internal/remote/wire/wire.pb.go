@@ -26,15 +26,15 @@ const (
 
 type Login struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Protocol      uint32                 `protobuf:"varint,1,opt,name=protocol,proto3" json:"protocol,omitempty"` // never renumbered, so that any two versions can tell that they differ
-	Database      string                 `protobuf:"bytes,2,opt,name=database,proto3" json:"database,omitempty"`
-	User          []byte                 `protobuf:"bytes,3,opt,name=user,proto3" json:"user,omitempty"`
-	Password      []byte                 `protobuf:"bytes,4,opt,name=password,proto3" json:"password,omitempty"`
-	Sysdba        bool                   `protobuf:"varint,5,opt,name=sysdba,proto3" json:"sysdba,omitempty"`
-	Owner         bool                   `protobuf:"varint,6,opt,name=owner,proto3" json:"owner,omitempty"`          // believed only on the owner's socket
-	Remote        bool                   `protobuf:"varint,7,opt,name=remote,proto3" json:"remote,omitempty"`        // the client is itself a server, passing on a login from the network
-	Compatible    string                 `protobuf:"bytes,8,opt,name=compatible,proto3" json:"compatible,omitempty"` // if set, the database must have been opened with it
-	Client        *Client                `protobuf:"bytes,9,opt,name=client,proto3" json:"client,omitempty"`
+	Database      string                 `protobuf:"bytes,1,opt,name=database,proto3" json:"database,omitempty"`
+	User          []byte                 `protobuf:"bytes,2,opt,name=user,proto3" json:"user,omitempty"`
+	Password      []byte                 `protobuf:"bytes,3,opt,name=password,proto3" json:"password,omitempty"`
+	Sysdba        bool                   `protobuf:"varint,4,opt,name=sysdba,proto3" json:"sysdba,omitempty"`
+	Owner         bool                   `protobuf:"varint,5,opt,name=owner,proto3" json:"owner,omitempty"`          // believed only on the owner's socket
+	Remote        bool                   `protobuf:"varint,6,opt,name=remote,proto3" json:"remote,omitempty"`        // the client is itself a server, passing on a login from the network
+	Compatible    string                 `protobuf:"bytes,7,opt,name=compatible,proto3" json:"compatible,omitempty"` // if set, the database must have been opened with it
+	Client        *Client                `protobuf:"bytes,8,opt,name=client,proto3" json:"client,omitempty"`
+	Heartbeat     int64                  `protobuf:"varint,9,opt,name=heartbeat,proto3" json:"heartbeat,omitempty"` // nanoseconds between those of either side, or 0 for none
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -67,13 +67,6 @@ func (x *Login) ProtoReflect() protoreflect.Message {
 // Deprecated: Use Login.ProtoReflect.Descriptor instead.
 func (*Login) Descriptor() ([]byte, []int) {
 	return file_wire_proto_rawDescGZIP(), []int{0}
-}
-
-func (x *Login) GetProtocol() uint32 {
-	if x != nil {
-		return x.Protocol
-	}
-	return 0
 }
 
 func (x *Login) GetDatabase() string {
@@ -130,6 +123,13 @@ func (x *Login) GetClient() *Client {
 		return x.Client
 	}
 	return nil
+}
+
+func (x *Login) GetHeartbeat() int64 {
+	if x != nil {
+		return x.Heartbeat
+	}
+	return 0
 }
 
 // Client is what a program says of itself.
@@ -207,6 +207,7 @@ type Call struct {
 	ResetFirst bool `protobuf:"varint,1,opt,name=reset_first,json=resetFirst,proto3" json:"reset_first,omitempty"`
 	// Types that are valid to be assigned to Call:
 	//
+	//	*Call_Login
 	//	*Call_Exec
 	//	*Call_Commit
 	//	*Call_Rollback
@@ -220,6 +221,7 @@ type Call struct {
 	//	*Call_Input
 	//	*Call_Cancel
 	//	*Call_CloseCursor
+	//	*Call_Heartbeat
 	Call          isCall_Call `protobuf_oneof:"call"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -265,6 +267,15 @@ func (x *Call) GetResetFirst() bool {
 func (x *Call) GetCall() isCall_Call {
 	if x != nil {
 		return x.Call
+	}
+	return nil
+}
+
+func (x *Call) GetLogin() *Login {
+	if x != nil {
+		if x, ok := x.Call.(*Call_Login); ok {
+			return x.Login
+		}
 	}
 	return nil
 }
@@ -386,62 +397,81 @@ func (x *Call) GetCloseCursor() uint64 {
 	return 0
 }
 
+func (x *Call) GetHeartbeat() *Empty {
+	if x != nil {
+		if x, ok := x.Call.(*Call_Heartbeat); ok {
+			return x.Heartbeat
+		}
+	}
+	return nil
+}
+
 type isCall_Call interface {
 	isCall_Call()
 }
 
+type Call_Login struct {
+	Login *Login `protobuf:"bytes,2,opt,name=login,proto3,oneof"`
+}
+
 type Call_Exec struct {
-	Exec *Exec `protobuf:"bytes,2,opt,name=exec,proto3,oneof"`
+	Exec *Exec `protobuf:"bytes,3,opt,name=exec,proto3,oneof"`
 }
 
 type Call_Commit struct {
-	Commit *Empty `protobuf:"bytes,3,opt,name=commit,proto3,oneof"`
+	Commit *Empty `protobuf:"bytes,4,opt,name=commit,proto3,oneof"`
 }
 
 type Call_Rollback struct {
-	Rollback *Empty `protobuf:"bytes,4,opt,name=rollback,proto3,oneof"`
+	Rollback *Empty `protobuf:"bytes,5,opt,name=rollback,proto3,oneof"`
 }
 
 type Call_Output struct {
-	Output *Empty `protobuf:"bytes,5,opt,name=output,proto3,oneof"`
+	Output *Empty `protobuf:"bytes,6,opt,name=output,proto3,oneof"`
 }
 
 type Call_Describe struct {
-	Describe []byte `protobuf:"bytes,6,opt,name=describe,proto3,oneof"`
+	Describe []byte `protobuf:"bytes,7,opt,name=describe,proto3,oneof"`
 }
 
 type Call_Fetch struct {
-	Fetch uint64 `protobuf:"varint,7,opt,name=fetch,proto3,oneof"` // a cursor
+	Fetch uint64 `protobuf:"varint,8,opt,name=fetch,proto3,oneof"` // a cursor
 }
 
 type Call_Advance struct {
-	Advance int64 `protobuf:"varint,8,opt,name=advance,proto3,oneof"` // nanoseconds
+	Advance int64 `protobuf:"varint,9,opt,name=advance,proto3,oneof"` // nanoseconds
 }
 
 type Call_End struct {
-	End *End `protobuf:"bytes,9,opt,name=end,proto3,oneof"`
+	End *End `protobuf:"bytes,10,opt,name=end,proto3,oneof"`
 }
 
 type Call_Ping struct {
-	Ping *Empty `protobuf:"bytes,10,opt,name=ping,proto3,oneof"`
+	Ping *Empty `protobuf:"bytes,11,opt,name=ping,proto3,oneof"`
 }
 
 type Call_Operate struct {
-	Operate *Operation `protobuf:"bytes,13,opt,name=operate,proto3,oneof"`
+	Operate *Operation `protobuf:"bytes,12,opt,name=operate,proto3,oneof"`
 }
 
 type Call_Input struct {
-	Input *Chunk `protobuf:"bytes,14,opt,name=input,proto3,oneof"` // it answers a Reply that wants input
+	Input *Chunk `protobuf:"bytes,13,opt,name=input,proto3,oneof"` // it answers a Reply that wants input
 }
 
 type Call_Cancel struct {
 	// These get no Reply.
-	Cancel *Empty `protobuf:"bytes,11,opt,name=cancel,proto3,oneof"` // the call in progress, if there still is one
+	Cancel *Empty `protobuf:"bytes,14,opt,name=cancel,proto3,oneof"` // the call in progress, if there still is one
 }
 
 type Call_CloseCursor struct {
-	CloseCursor uint64 `protobuf:"varint,12,opt,name=close_cursor,json=closeCursor,proto3,oneof"`
+	CloseCursor uint64 `protobuf:"varint,15,opt,name=close_cursor,json=closeCursor,proto3,oneof"`
 }
+
+type Call_Heartbeat struct {
+	Heartbeat *Empty `protobuf:"bytes,16,opt,name=heartbeat,proto3,oneof"`
+}
+
+func (*Call_Login) isCall_Call() {}
 
 func (*Call_Exec) isCall_Call() {}
 
@@ -468,6 +498,8 @@ func (*Call_Input) isCall_Call() {}
 func (*Call_Cancel) isCall_Call() {}
 
 func (*Call_CloseCursor) isCall_Call() {}
+
+func (*Call_Heartbeat) isCall_Call() {}
 
 type Empty struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -551,11 +583,11 @@ func (x *End) GetAbandon() bool {
 
 type Exec struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Text          []byte                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
-	Binds         []*Bind                `protobuf:"bytes,2,rep,name=binds,proto3" json:"binds,omitempty"`
-	AutoCommit    bool                   `protobuf:"varint,3,opt,name=auto_commit,json=autoCommit,proto3" json:"auto_commit,omitempty"`
-	CompileOnly   bool                   `protobuf:"varint,4,opt,name=compile_only,json=compileOnly,proto3" json:"compile_only,omitempty"`
-	Types         []*Type                `protobuf:"bytes,5,rep,name=types,proto3" json:"types,omitempty"`
+	Definitions   *Definitions           `protobuf:"bytes,1,opt,name=definitions,proto3" json:"definitions,omitempty"`
+	Statement     uint32                 `protobuf:"varint,2,opt,name=statement,proto3" json:"statement,omitempty"`
+	Values        *Values                `protobuf:"bytes,3,opt,name=values,proto3" json:"values,omitempty"` // one for each Bind
+	AutoCommit    bool                   `protobuf:"varint,4,opt,name=auto_commit,json=autoCommit,proto3" json:"auto_commit,omitempty"`
+	CompileOnly   bool                   `protobuf:"varint,5,opt,name=compile_only,json=compileOnly,proto3" json:"compile_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -590,16 +622,23 @@ func (*Exec) Descriptor() ([]byte, []int) {
 	return file_wire_proto_rawDescGZIP(), []int{5}
 }
 
-func (x *Exec) GetText() []byte {
+func (x *Exec) GetDefinitions() *Definitions {
 	if x != nil {
-		return x.Text
+		return x.Definitions
 	}
 	return nil
 }
 
-func (x *Exec) GetBinds() []*Bind {
+func (x *Exec) GetStatement() uint32 {
 	if x != nil {
-		return x.Binds
+		return x.Statement
+	}
+	return 0
+}
+
+func (x *Exec) GetValues() *Values {
+	if x != nil {
+		return x.Values
 	}
 	return nil
 }
@@ -618,9 +657,117 @@ func (x *Exec) GetCompileOnly() bool {
 	return false
 }
 
-func (x *Exec) GetTypes() []*Type {
+// Definitions add to the statements and types that the sender has defined in this
+// session, which it refers to by number, counting from 1. Once they take more than
+// 256 KiB, at 64 bytes each beyond their own size, the next must begin with forget.
+type Definitions struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Forget        bool                   `protobuf:"varint,1,opt,name=forget,proto3" json:"forget,omitempty"` // all earlier ones
+	Statements    []*Statement           `protobuf:"bytes,2,rep,name=statements,proto3" json:"statements,omitempty"`
+	Types         []*Type                `protobuf:"bytes,3,rep,name=types,proto3" json:"types,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Definitions) Reset() {
+	*x = Definitions{}
+	mi := &file_wire_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Definitions) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Definitions) ProtoMessage() {}
+
+func (x *Definitions) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Definitions.ProtoReflect.Descriptor instead.
+func (*Definitions) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Definitions) GetForget() bool {
+	if x != nil {
+		return x.Forget
+	}
+	return false
+}
+
+func (x *Definitions) GetStatements() []*Statement {
+	if x != nil {
+		return x.Statements
+	}
+	return nil
+}
+
+func (x *Definitions) GetTypes() []*Type {
 	if x != nil {
 		return x.Types
+	}
+	return nil
+}
+
+type Statement struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Text          []byte                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	Binds         []*Bind                `protobuf:"bytes,2,rep,name=binds,proto3" json:"binds,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Statement) Reset() {
+	*x = Statement{}
+	mi := &file_wire_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Statement) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Statement) ProtoMessage() {}
+
+func (x *Statement) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Statement.ProtoReflect.Descriptor instead.
+func (*Statement) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Statement) GetText() []byte {
+	if x != nil {
+		return x.Text
+	}
+	return nil
+}
+
+func (x *Statement) GetBinds() []*Bind {
+	if x != nil {
+		return x.Binds
 	}
 	return nil
 }
@@ -628,8 +775,7 @@ func (x *Exec) GetTypes() []*Type {
 type Bind struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Value *Value                 `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
-	Out   bool                   `protobuf:"varint,3,opt,name=out,proto3" json:"out,omitempty"`
+	Out   bool                   `protobuf:"varint,2,opt,name=out,proto3" json:"out,omitempty"`
 	// Types that are valid to be assigned to Type:
 	//
 	//	*Bind_Any
@@ -641,7 +787,7 @@ type Bind struct {
 
 func (x *Bind) Reset() {
 	*x = Bind{}
-	mi := &file_wire_proto_msgTypes[6]
+	mi := &file_wire_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -653,7 +799,7 @@ func (x *Bind) String() string {
 func (*Bind) ProtoMessage() {}
 
 func (x *Bind) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[6]
+	mi := &file_wire_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -666,7 +812,7 @@ func (x *Bind) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Bind.ProtoReflect.Descriptor instead.
 func (*Bind) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{6}
+	return file_wire_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Bind) GetName() string {
@@ -674,13 +820,6 @@ func (x *Bind) GetName() string {
 		return x.Name
 	}
 	return ""
-}
-
-func (x *Bind) GetValue() *Value {
-	if x != nil {
-		return x.Value
-	}
-	return nil
 }
 
 func (x *Bind) GetOut() bool {
@@ -720,11 +859,11 @@ type isBind_Type interface {
 }
 
 type Bind_Any struct {
-	Any *Empty `protobuf:"bytes,4,opt,name=any,proto3,oneof"`
+	Any *Empty `protobuf:"bytes,3,opt,name=any,proto3,oneof"`
 }
 
 type Bind_Scalar struct {
-	Scalar *Scalar `protobuf:"bytes,5,opt,name=scalar,proto3,oneof"`
+	Scalar *Scalar `protobuf:"bytes,4,opt,name=scalar,proto3,oneof"`
 }
 
 func (*Bind_Any) isBind_Type() {}
@@ -743,7 +882,7 @@ type Scalar struct {
 
 func (x *Scalar) Reset() {
 	*x = Scalar{}
-	mi := &file_wire_proto_msgTypes[7]
+	mi := &file_wire_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -755,7 +894,7 @@ func (x *Scalar) String() string {
 func (*Scalar) ProtoMessage() {}
 
 func (x *Scalar) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[7]
+	mi := &file_wire_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -768,7 +907,7 @@ func (x *Scalar) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scalar.ProtoReflect.Descriptor instead.
 func (*Scalar) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{7}
+	return file_wire_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Scalar) GetName() string {
@@ -793,16 +932,18 @@ func (x *Scalar) GetChars() bool {
 }
 
 type Reply struct {
-	state  protoimpl.MessageState `protogen:"open.v1"`
-	Error  *Error                 `protobuf:"bytes,1,opt,name=error,proto3" json:"error,omitempty"`
-	Status *Status                `protobuf:"bytes,2,opt,name=status,proto3" json:"status,omitempty"`
-	Types  []*Type                `protobuf:"bytes,3,rep,name=types,proto3" json:"types,omitempty"`
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Error         *Error                 `protobuf:"bytes,1,opt,name=error,proto3" json:"error,omitempty"`
+	InTransaction bool                   `protobuf:"varint,2,opt,name=in_transaction,json=inTransaction,proto3" json:"in_transaction,omitempty"`
+	Status        *Status                `protobuf:"bytes,3,opt,name=status,proto3" json:"status,omitempty"` // absent if it has not changed
+	Definitions   *Definitions           `protobuf:"bytes,4,opt,name=definitions,proto3" json:"definitions,omitempty"`
 	// The server has ended the session and rolled its work back. Such a Reply may
 	// come unasked; if it crosses a Call, that Call has not run.
-	Last bool `protobuf:"varint,4,opt,name=last,proto3" json:"last,omitempty"`
+	Last bool `protobuf:"varint,5,opt,name=last,proto3" json:"last,omitempty"`
 	// Types that are valid to be assigned to Result:
 	//
 	//	*Reply_Welcome
+	//	*Reply_Owner
 	//	*Reply_Exec
 	//	*Reply_Batch
 	//	*Reply_Output
@@ -810,6 +951,7 @@ type Reply struct {
 	//	*Reply_Summary
 	//	*Reply_Chunk
 	//	*Reply_WantInput
+	//	*Reply_Heartbeat
 	Result        isReply_Result `protobuf_oneof:"result"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -817,7 +959,7 @@ type Reply struct {
 
 func (x *Reply) Reset() {
 	*x = Reply{}
-	mi := &file_wire_proto_msgTypes[8]
+	mi := &file_wire_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -829,7 +971,7 @@ func (x *Reply) String() string {
 func (*Reply) ProtoMessage() {}
 
 func (x *Reply) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[8]
+	mi := &file_wire_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -842,7 +984,7 @@ func (x *Reply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reply.ProtoReflect.Descriptor instead.
 func (*Reply) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{8}
+	return file_wire_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Reply) GetError() *Error {
@@ -852,6 +994,13 @@ func (x *Reply) GetError() *Error {
 	return nil
 }
 
+func (x *Reply) GetInTransaction() bool {
+	if x != nil {
+		return x.InTransaction
+	}
+	return false
+}
+
 func (x *Reply) GetStatus() *Status {
 	if x != nil {
 		return x.Status
@@ -859,9 +1008,9 @@ func (x *Reply) GetStatus() *Status {
 	return nil
 }
 
-func (x *Reply) GetTypes() []*Type {
+func (x *Reply) GetDefinitions() *Definitions {
 	if x != nil {
-		return x.Types
+		return x.Definitions
 	}
 	return nil
 }
@@ -887,6 +1036,15 @@ func (x *Reply) GetWelcome() *Welcome {
 		}
 	}
 	return nil
+}
+
+func (x *Reply) GetOwner() string {
+	if x != nil {
+		if x, ok := x.Result.(*Reply_Owner); ok {
+			return x.Owner
+		}
+	}
+	return ""
 }
 
 func (x *Reply) GetExec() *Result {
@@ -952,44 +1110,63 @@ func (x *Reply) GetWantInput() *Empty {
 	return nil
 }
 
+func (x *Reply) GetHeartbeat() *Empty {
+	if x != nil {
+		if x, ok := x.Result.(*Reply_Heartbeat); ok {
+			return x.Heartbeat
+		}
+	}
+	return nil
+}
+
 type isReply_Result interface {
 	isReply_Result()
 }
 
 type Reply_Welcome struct {
-	Welcome *Welcome `protobuf:"bytes,5,opt,name=welcome,proto3,oneof"`
+	Welcome *Welcome `protobuf:"bytes,6,opt,name=welcome,proto3,oneof"`
+}
+
+type Reply_Owner struct {
+	Owner string `protobuf:"bytes,7,opt,name=owner,proto3,oneof"` // with the refusal of a Login: the address of the node to ask instead
 }
 
 type Reply_Exec struct {
-	Exec *Result `protobuf:"bytes,6,opt,name=exec,proto3,oneof"`
+	Exec *Result `protobuf:"bytes,8,opt,name=exec,proto3,oneof"`
 }
 
 type Reply_Batch struct {
-	Batch *Batch `protobuf:"bytes,7,opt,name=batch,proto3,oneof"`
+	Batch *Batch `protobuf:"bytes,9,opt,name=batch,proto3,oneof"`
 }
 
 type Reply_Output struct {
-	Output *Lines `protobuf:"bytes,8,opt,name=output,proto3,oneof"`
+	Output *Lines `protobuf:"bytes,10,opt,name=output,proto3,oneof"`
 }
 
 type Reply_Description struct {
-	Description *Description `protobuf:"bytes,9,opt,name=description,proto3,oneof"`
+	Description *Description `protobuf:"bytes,11,opt,name=description,proto3,oneof"`
 }
 
 type Reply_Summary struct {
-	Summary *Summary `protobuf:"bytes,10,opt,name=summary,proto3,oneof"`
+	Summary *Summary `protobuf:"bytes,12,opt,name=summary,proto3,oneof"`
 }
 
 type Reply_Chunk struct {
 	// Any number of these can come before the Reply to an Operation.
-	Chunk *Chunk `protobuf:"bytes,11,opt,name=chunk,proto3,oneof"`
+	Chunk *Chunk `protobuf:"bytes,13,opt,name=chunk,proto3,oneof"`
 }
 
 type Reply_WantInput struct {
-	WantInput *Empty `protobuf:"bytes,12,opt,name=want_input,json=wantInput,proto3,oneof"`
+	WantInput *Empty `protobuf:"bytes,14,opt,name=want_input,json=wantInput,proto3,oneof"`
+}
+
+type Reply_Heartbeat struct {
+	Heartbeat *Empty `protobuf:"bytes,15,opt,name=heartbeat,proto3,oneof"` // it answers nothing, and nothing else is set
 }
 
 func (*Reply_Welcome) isReply_Result() {}
+
+func (*Reply_Owner) isReply_Result() {}
 
 func (*Reply_Exec) isReply_Result() {}
 
@@ -1005,6 +1182,8 @@ func (*Reply_Chunk) isReply_Result() {}
 
 func (*Reply_WantInput) isReply_Result() {}
 
+func (*Reply_Heartbeat) isReply_Result() {}
+
 type Operation struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Kind          string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
@@ -1015,7 +1194,7 @@ type Operation struct {
 
 func (x *Operation) Reset() {
 	*x = Operation{}
-	mi := &file_wire_proto_msgTypes[9]
+	mi := &file_wire_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1027,7 +1206,7 @@ func (x *Operation) String() string {
 func (*Operation) ProtoMessage() {}
 
 func (x *Operation) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[9]
+	mi := &file_wire_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1040,7 +1219,7 @@ func (x *Operation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Operation.ProtoReflect.Descriptor instead.
 func (*Operation) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{9}
+	return file_wire_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Operation) GetKind() string {
@@ -1067,7 +1246,7 @@ type Chunk struct {
 
 func (x *Chunk) Reset() {
 	*x = Chunk{}
-	mi := &file_wire_proto_msgTypes[10]
+	mi := &file_wire_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1079,7 +1258,7 @@ func (x *Chunk) String() string {
 func (*Chunk) ProtoMessage() {}
 
 func (x *Chunk) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[10]
+	mi := &file_wire_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1092,7 +1271,7 @@ func (x *Chunk) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Chunk.ProtoReflect.Descriptor instead.
 func (*Chunk) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{10}
+	return file_wire_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Chunk) GetData() []byte {
@@ -1123,7 +1302,7 @@ type Summary struct {
 
 func (x *Summary) Reset() {
 	*x = Summary{}
-	mi := &file_wire_proto_msgTypes[11]
+	mi := &file_wire_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1135,7 +1314,7 @@ func (x *Summary) String() string {
 func (*Summary) ProtoMessage() {}
 
 func (x *Summary) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[11]
+	mi := &file_wire_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1148,7 +1327,7 @@ func (x *Summary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Summary.ProtoReflect.Descriptor instead.
 func (*Summary) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{11}
+	return file_wire_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Summary) GetBytes() int64 {
@@ -1202,7 +1381,7 @@ type Welcome struct {
 
 func (x *Welcome) Reset() {
 	*x = Welcome{}
-	mi := &file_wire_proto_msgTypes[12]
+	mi := &file_wire_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1214,7 +1393,7 @@ func (x *Welcome) String() string {
 func (*Welcome) ProtoMessage() {}
 
 func (x *Welcome) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[12]
+	mi := &file_wire_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1227,7 +1406,7 @@ func (x *Welcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Welcome.ProtoReflect.Descriptor instead.
 func (*Welcome) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{12}
+	return file_wire_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Welcome) GetMaxMessageBytes() int64 {
@@ -1255,7 +1434,7 @@ type Error struct {
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_wire_proto_msgTypes[13]
+	mi := &file_wire_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1267,7 +1446,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[13]
+	mi := &file_wire_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1280,7 +1459,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{13}
+	return file_wire_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Error) GetCode() int32 {
@@ -1363,7 +1542,7 @@ type Place struct {
 
 func (x *Place) Reset() {
 	*x = Place{}
-	mi := &file_wire_proto_msgTypes[14]
+	mi := &file_wire_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1375,7 +1554,7 @@ func (x *Place) String() string {
 func (*Place) ProtoMessage() {}
 
 func (x *Place) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[14]
+	mi := &file_wire_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1388,7 +1567,7 @@ func (x *Place) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Place.ProtoReflect.Descriptor instead.
 func (*Place) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{14}
+	return file_wire_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Place) GetLine() int32 {
@@ -1415,7 +1594,7 @@ type Frame struct {
 
 func (x *Frame) Reset() {
 	*x = Frame{}
-	mi := &file_wire_proto_msgTypes[15]
+	mi := &file_wire_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1427,7 +1606,7 @@ func (x *Frame) String() string {
 func (*Frame) ProtoMessage() {}
 
 func (x *Frame) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[15]
+	mi := &file_wire_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1440,7 +1619,7 @@ func (x *Frame) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Frame.ProtoReflect.Descriptor instead.
 func (*Frame) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{15}
+	return file_wire_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Frame) GetUnit() string {
@@ -1460,15 +1639,14 @@ func (x *Frame) GetLine() int32 {
 type Status struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	User          string                 `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
-	InTransaction bool                   `protobuf:"varint,2,opt,name=in_transaction,json=inTransaction,proto3" json:"in_transaction,omitempty"`
-	Settings      *Settings              `protobuf:"bytes,3,opt,name=settings,proto3" json:"settings,omitempty"` // absent if they have not changed
+	Settings      *Settings              `protobuf:"bytes,2,opt,name=settings,proto3" json:"settings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Status) Reset() {
 	*x = Status{}
-	mi := &file_wire_proto_msgTypes[16]
+	mi := &file_wire_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1480,7 +1658,7 @@ func (x *Status) String() string {
 func (*Status) ProtoMessage() {}
 
 func (x *Status) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[16]
+	mi := &file_wire_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1493,7 +1671,7 @@ func (x *Status) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Status.ProtoReflect.Descriptor instead.
 func (*Status) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{16}
+	return file_wire_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Status) GetUser() string {
@@ -1501,13 +1679,6 @@ func (x *Status) GetUser() string {
 		return x.User
 	}
 	return ""
-}
-
-func (x *Status) GetInTransaction() bool {
-	if x != nil {
-		return x.InTransaction
-	}
-	return false
 }
 
 func (x *Status) GetSettings() *Settings {
@@ -1538,7 +1709,7 @@ type Settings struct {
 
 func (x *Settings) Reset() {
 	*x = Settings{}
-	mi := &file_wire_proto_msgTypes[17]
+	mi := &file_wire_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1550,7 +1721,7 @@ func (x *Settings) String() string {
 func (*Settings) ProtoMessage() {}
 
 func (x *Settings) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[17]
+	mi := &file_wire_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1563,7 +1734,7 @@ func (x *Settings) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Settings.ProtoReflect.Descriptor instead.
 func (*Settings) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{17}
+	return file_wire_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Settings) GetDateFormat() string {
@@ -1662,15 +1833,16 @@ type Result struct {
 	Command       string                 `protobuf:"bytes,1,opt,name=command,proto3" json:"command,omitempty"`
 	RowsAffected  int64                  `protobuf:"varint,2,opt,name=rows_affected,json=rowsAffected,proto3" json:"rows_affected,omitempty"`
 	Rows          *Cursor                `protobuf:"bytes,3,opt,name=rows,proto3" json:"rows,omitempty"`
-	Outs          []*Out                 `protobuf:"bytes,4,rep,name=outs,proto3" json:"outs,omitempty"`
-	Unit          *Unit                  `protobuf:"bytes,5,opt,name=unit,proto3" json:"unit,omitempty"`
+	Outs          *Values                `protobuf:"bytes,4,opt,name=outs,proto3" json:"outs,omitempty"`                                                                                                 // one for each Bind that is out, unless the result has none
+	OutRows       map[uint32]*Cursor     `protobuf:"bytes,5,rep,name=out_rows,json=outRows,proto3" json:"out_rows,omitempty" protobuf_key:"varint,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"` // by the place of the Bind, counting from 0
+	Unit          *Unit                  `protobuf:"bytes,6,opt,name=unit,proto3" json:"unit,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_wire_proto_msgTypes[18]
+	mi := &file_wire_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1682,7 +1854,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[18]
+	mi := &file_wire_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1695,7 +1867,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{18}
+	return file_wire_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Result) GetCommand() string {
@@ -1719,9 +1891,16 @@ func (x *Result) GetRows() *Cursor {
 	return nil
 }
 
-func (x *Result) GetOuts() []*Out {
+func (x *Result) GetOuts() *Values {
 	if x != nil {
 		return x.Outs
+	}
+	return nil
+}
+
+func (x *Result) GetOutRows() map[uint32]*Cursor {
+	if x != nil {
+		return x.OutRows
 	}
 	return nil
 }
@@ -1729,58 +1908,6 @@ func (x *Result) GetOuts() []*Out {
 func (x *Result) GetUnit() *Unit {
 	if x != nil {
 		return x.Unit
-	}
-	return nil
-}
-
-type Out struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Value         *Value                 `protobuf:"bytes,1,opt,name=value,proto3" json:"value,omitempty"`
-	Rows          *Cursor                `protobuf:"bytes,2,opt,name=rows,proto3" json:"rows,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Out) Reset() {
-	*x = Out{}
-	mi := &file_wire_proto_msgTypes[19]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Out) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Out) ProtoMessage() {}
-
-func (x *Out) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[19]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Out.ProtoReflect.Descriptor instead.
-func (*Out) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{19}
-}
-
-func (x *Out) GetValue() *Value {
-	if x != nil {
-		return x.Value
-	}
-	return nil
-}
-
-func (x *Out) GetRows() *Cursor {
-	if x != nil {
-		return x.Rows
 	}
 	return nil
 }
@@ -1797,7 +1924,7 @@ type Unit struct {
 
 func (x *Unit) Reset() {
 	*x = Unit{}
-	mi := &file_wire_proto_msgTypes[20]
+	mi := &file_wire_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1809,7 +1936,7 @@ func (x *Unit) String() string {
 func (*Unit) ProtoMessage() {}
 
 func (x *Unit) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[20]
+	mi := &file_wire_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1822,7 +1949,7 @@ func (x *Unit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Unit.ProtoReflect.Descriptor instead.
 func (*Unit) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{20}
+	return file_wire_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Unit) GetType() string {
@@ -1864,7 +1991,7 @@ type Cursor struct {
 
 func (x *Cursor) Reset() {
 	*x = Cursor{}
-	mi := &file_wire_proto_msgTypes[21]
+	mi := &file_wire_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1876,7 +2003,7 @@ func (x *Cursor) String() string {
 func (*Cursor) ProtoMessage() {}
 
 func (x *Cursor) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[21]
+	mi := &file_wire_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1889,7 +2016,7 @@ func (x *Cursor) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cursor.ProtoReflect.Descriptor instead.
 func (*Cursor) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{21}
+	return file_wire_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Cursor) GetId() uint64 {
@@ -1915,7 +2042,7 @@ func (x *Cursor) GetFirst() *Batch {
 
 type Batch struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Values        []*Value               `protobuf:"bytes,1,rep,name=values,proto3" json:"values,omitempty"` // row after row
+	Values        *Values                `protobuf:"bytes,1,opt,name=values,proto3" json:"values,omitempty"` // row after row
 	Done          bool                   `protobuf:"varint,2,opt,name=done,proto3" json:"done,omitempty"`    // the server has closed the cursor
 	Error         *Error                 `protobuf:"bytes,3,opt,name=error,proto3" json:"error,omitempty"`   // it comes after the rows
 	unknownFields protoimpl.UnknownFields
@@ -1924,7 +2051,7 @@ type Batch struct {
 
 func (x *Batch) Reset() {
 	*x = Batch{}
-	mi := &file_wire_proto_msgTypes[22]
+	mi := &file_wire_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1936,7 +2063,7 @@ func (x *Batch) String() string {
 func (*Batch) ProtoMessage() {}
 
 func (x *Batch) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[22]
+	mi := &file_wire_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1949,10 +2076,10 @@ func (x *Batch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Batch.ProtoReflect.Descriptor instead.
 func (*Batch) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{22}
+	return file_wire_proto_rawDescGZIP(), []int{23}
 }
 
-func (x *Batch) GetValues() []*Value {
+func (x *Batch) GetValues() *Values {
 	if x != nil {
 		return x.Values
 	}
@@ -1982,7 +2109,7 @@ type Lines struct {
 
 func (x *Lines) Reset() {
 	*x = Lines{}
-	mi := &file_wire_proto_msgTypes[23]
+	mi := &file_wire_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1994,7 +2121,7 @@ func (x *Lines) String() string {
 func (*Lines) ProtoMessage() {}
 
 func (x *Lines) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[23]
+	mi := &file_wire_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2007,7 +2134,7 @@ func (x *Lines) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Lines.ProtoReflect.Descriptor instead.
 func (*Lines) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{23}
+	return file_wire_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Lines) GetLines() [][]byte {
@@ -2017,7 +2144,6 @@ func (x *Lines) GetLines() [][]byte {
 	return nil
 }
 
-// A Type is referred to by its place in the message's list, counting from 1.
 type Type struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Kind          uint32                 `protobuf:"varint,1,opt,name=kind,proto3" json:"kind,omitempty"`
@@ -2041,7 +2167,7 @@ type Type struct {
 
 func (x *Type) Reset() {
 	*x = Type{}
-	mi := &file_wire_proto_msgTypes[24]
+	mi := &file_wire_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2053,7 +2179,7 @@ func (x *Type) String() string {
 func (*Type) ProtoMessage() {}
 
 func (x *Type) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[24]
+	mi := &file_wire_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2066,7 +2192,7 @@ func (x *Type) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Type.ProtoReflect.Descriptor instead.
 func (*Type) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{24}
+	return file_wire_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Type) GetKind() uint32 {
@@ -2184,7 +2310,7 @@ type Field struct {
 
 func (x *Field) Reset() {
 	*x = Field{}
-	mi := &file_wire_proto_msgTypes[25]
+	mi := &file_wire_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2196,7 +2322,7 @@ func (x *Field) String() string {
 func (*Field) ProtoMessage() {}
 
 func (x *Field) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[25]
+	mi := &file_wire_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2209,7 +2335,7 @@ func (x *Field) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Field.ProtoReflect.Descriptor instead.
 func (*Field) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{25}
+	return file_wire_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Field) GetName() string {
@@ -2226,33 +2352,37 @@ func (x *Field) GetType() uint32 {
 	return 0
 }
 
-// A Value with nothing set is NULL.
-type Value struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Scalar        []byte                 `protobuf:"bytes,1,opt,name=scalar,proto3" json:"scalar,omitempty"`    // in the stored form of docs/storage.md
-	Type          uint32                 `protobuf:"varint,2,opt,name=type,proto3" json:"type,omitempty"`       // of anything but a scalar
-	Parts         []*Value               `protobuf:"bytes,3,rep,name=parts,proto3" json:"parts,omitempty"`      // fields or elements
-	Text          []byte                 `protobuf:"bytes,4,opt,name=text,proto3" json:"text,omitempty"`        // of an opaque value, such as JSON
-	Instant       bool                   `protobuf:"varint,5,opt,name=instant,proto3" json:"instant,omitempty"` // a time that becomes a DATE by the session's zone, not by its own
+// Values is a list of values, laid flat so that it is cheap to read and write.
+type Values struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Count uint32                 `protobuf:"varint,1,opt,name=count,proto3" json:"count,omitempty"`
+	// Each value starts with 4n + form:
+	//
+	//	0  a scalar that takes n bytes of data, in the stored form of docs/storage.md; NULL takes none
+	//	1  the same, for a time that becomes a DATE by the session's zone, not by its own
+	//	2  a record, object or collection of type n; then how many parts it has, and each of them
+	//	3  an opaque value of type n, such as JSON; then how many bytes of data its text takes
+	Layout        []uint32 `protobuf:"varint,2,rep,packed,name=layout,proto3" json:"layout,omitempty"`
+	Data          []byte   `protobuf:"bytes,3,opt,name=data,proto3" json:"data,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *Value) Reset() {
-	*x = Value{}
-	mi := &file_wire_proto_msgTypes[26]
+func (x *Values) Reset() {
+	*x = Values{}
+	mi := &file_wire_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *Value) String() string {
+func (x *Values) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*Value) ProtoMessage() {}
+func (*Values) ProtoMessage() {}
 
-func (x *Value) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[26]
+func (x *Values) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2263,44 +2393,30 @@ func (x *Value) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use Value.ProtoReflect.Descriptor instead.
-func (*Value) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{26}
+// Deprecated: Use Values.ProtoReflect.Descriptor instead.
+func (*Values) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{27}
 }
 
-func (x *Value) GetScalar() []byte {
+func (x *Values) GetCount() uint32 {
 	if x != nil {
-		return x.Scalar
-	}
-	return nil
-}
-
-func (x *Value) GetType() uint32 {
-	if x != nil {
-		return x.Type
+		return x.Count
 	}
 	return 0
 }
 
-func (x *Value) GetParts() []*Value {
+func (x *Values) GetLayout() []uint32 {
 	if x != nil {
-		return x.Parts
+		return x.Layout
 	}
 	return nil
 }
 
-func (x *Value) GetText() []byte {
+func (x *Values) GetData() []byte {
 	if x != nil {
-		return x.Text
+		return x.Data
 	}
 	return nil
-}
-
-func (x *Value) GetInstant() bool {
-	if x != nil {
-		return x.Instant
-	}
-	return false
 }
 
 type Description struct {
@@ -2316,7 +2432,7 @@ type Description struct {
 
 func (x *Description) Reset() {
 	*x = Description{}
-	mi := &file_wire_proto_msgTypes[27]
+	mi := &file_wire_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2328,7 +2444,7 @@ func (x *Description) String() string {
 func (*Description) ProtoMessage() {}
 
 func (x *Description) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[27]
+	mi := &file_wire_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2341,7 +2457,7 @@ func (x *Description) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Description.ProtoReflect.Descriptor instead.
 func (*Description) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{27}
+	return file_wire_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Description) GetKind() string {
@@ -2392,7 +2508,7 @@ type Declaration struct {
 
 func (x *Declaration) Reset() {
 	*x = Declaration{}
-	mi := &file_wire_proto_msgTypes[28]
+	mi := &file_wire_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2404,7 +2520,7 @@ func (x *Declaration) String() string {
 func (*Declaration) ProtoMessage() {}
 
 func (x *Declaration) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[28]
+	mi := &file_wire_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2417,7 +2533,7 @@ func (x *Declaration) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Declaration.ProtoReflect.Descriptor instead.
 func (*Declaration) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{28}
+	return file_wire_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Declaration) GetName() string {
@@ -2467,7 +2583,7 @@ type Routine struct {
 
 func (x *Routine) Reset() {
 	*x = Routine{}
-	mi := &file_wire_proto_msgTypes[29]
+	mi := &file_wire_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2479,7 +2595,7 @@ func (x *Routine) String() string {
 func (*Routine) ProtoMessage() {}
 
 func (x *Routine) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[29]
+	mi := &file_wire_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2492,7 +2608,7 @@ func (x *Routine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Routine.ProtoReflect.Descriptor instead.
 func (*Routine) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{29}
+	return file_wire_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *Routine) GetName() string {
@@ -2528,78 +2644,91 @@ var File_wire_proto protoreflect.FileDescriptor
 const file_wire_proto_rawDesc = "" +
 	"\n" +
 	"\n" +
-	"wire.proto\x12\taqsh.wire\"\x80\x02\n" +
+	"wire.proto\x12\taqsh.wire\"\x82\x02\n" +
 	"\x05Login\x12\x1a\n" +
-	"\bprotocol\x18\x01 \x01(\rR\bprotocol\x12\x1a\n" +
-	"\bdatabase\x18\x02 \x01(\tR\bdatabase\x12\x12\n" +
-	"\x04user\x18\x03 \x01(\fR\x04user\x12\x1a\n" +
-	"\bpassword\x18\x04 \x01(\fR\bpassword\x12\x16\n" +
-	"\x06sysdba\x18\x05 \x01(\bR\x06sysdba\x12\x14\n" +
-	"\x05owner\x18\x06 \x01(\bR\x05owner\x12\x16\n" +
-	"\x06remote\x18\a \x01(\bR\x06remote\x12\x1e\n" +
+	"\bdatabase\x18\x01 \x01(\tR\bdatabase\x12\x12\n" +
+	"\x04user\x18\x02 \x01(\fR\x04user\x12\x1a\n" +
+	"\bpassword\x18\x03 \x01(\fR\bpassword\x12\x16\n" +
+	"\x06sysdba\x18\x04 \x01(\bR\x06sysdba\x12\x14\n" +
+	"\x05owner\x18\x05 \x01(\bR\x05owner\x12\x16\n" +
+	"\x06remote\x18\x06 \x01(\bR\x06remote\x12\x1e\n" +
 	"\n" +
-	"compatible\x18\b \x01(\tR\n" +
+	"compatible\x18\a \x01(\tR\n" +
 	"compatible\x12)\n" +
-	"\x06client\x18\t \x01(\v2\x11.aqsh.wire.ClientR\x06client\"o\n" +
+	"\x06client\x18\b \x01(\v2\x11.aqsh.wire.ClientR\x06client\x12\x1c\n" +
+	"\theartbeat\x18\t \x01(\x03R\theartbeat\"o\n" +
 	"\x06Client\x12\x18\n" +
 	"\amachine\x18\x01 \x01(\tR\amachine\x12\x17\n" +
 	"\aos_user\x18\x02 \x01(\tR\x06osUser\x12\x18\n" +
 	"\aprogram\x18\x03 \x01(\tR\aprogram\x12\x18\n" +
-	"\aprocess\x18\x04 \x01(\x05R\aprocess\"\xa9\x04\n" +
+	"\aprocess\x18\x04 \x01(\x05R\aprocess\"\x85\x05\n" +
 	"\x04Call\x12\x1f\n" +
 	"\vreset_first\x18\x01 \x01(\bR\n" +
-	"resetFirst\x12%\n" +
-	"\x04exec\x18\x02 \x01(\v2\x0f.aqsh.wire.ExecH\x00R\x04exec\x12*\n" +
-	"\x06commit\x18\x03 \x01(\v2\x10.aqsh.wire.EmptyH\x00R\x06commit\x12.\n" +
-	"\brollback\x18\x04 \x01(\v2\x10.aqsh.wire.EmptyH\x00R\brollback\x12*\n" +
-	"\x06output\x18\x05 \x01(\v2\x10.aqsh.wire.EmptyH\x00R\x06output\x12\x1c\n" +
-	"\bdescribe\x18\x06 \x01(\fH\x00R\bdescribe\x12\x16\n" +
-	"\x05fetch\x18\a \x01(\x04H\x00R\x05fetch\x12\x1a\n" +
-	"\aadvance\x18\b \x01(\x03H\x00R\aadvance\x12\"\n" +
-	"\x03end\x18\t \x01(\v2\x0e.aqsh.wire.EndH\x00R\x03end\x12&\n" +
-	"\x04ping\x18\n" +
-	" \x01(\v2\x10.aqsh.wire.EmptyH\x00R\x04ping\x120\n" +
-	"\aoperate\x18\r \x01(\v2\x14.aqsh.wire.OperationH\x00R\aoperate\x12(\n" +
-	"\x05input\x18\x0e \x01(\v2\x10.aqsh.wire.ChunkH\x00R\x05input\x12*\n" +
-	"\x06cancel\x18\v \x01(\v2\x10.aqsh.wire.EmptyH\x00R\x06cancel\x12#\n" +
-	"\fclose_cursor\x18\f \x01(\x04H\x00R\vcloseCursorB\x06\n" +
+	"resetFirst\x12(\n" +
+	"\x05login\x18\x02 \x01(\v2\x10.aqsh.wire.LoginH\x00R\x05login\x12%\n" +
+	"\x04exec\x18\x03 \x01(\v2\x0f.aqsh.wire.ExecH\x00R\x04exec\x12*\n" +
+	"\x06commit\x18\x04 \x01(\v2\x10.aqsh.wire.EmptyH\x00R\x06commit\x12.\n" +
+	"\brollback\x18\x05 \x01(\v2\x10.aqsh.wire.EmptyH\x00R\brollback\x12*\n" +
+	"\x06output\x18\x06 \x01(\v2\x10.aqsh.wire.EmptyH\x00R\x06output\x12\x1c\n" +
+	"\bdescribe\x18\a \x01(\fH\x00R\bdescribe\x12\x16\n" +
+	"\x05fetch\x18\b \x01(\x04H\x00R\x05fetch\x12\x1a\n" +
+	"\aadvance\x18\t \x01(\x03H\x00R\aadvance\x12\"\n" +
+	"\x03end\x18\n" +
+	" \x01(\v2\x0e.aqsh.wire.EndH\x00R\x03end\x12&\n" +
+	"\x04ping\x18\v \x01(\v2\x10.aqsh.wire.EmptyH\x00R\x04ping\x120\n" +
+	"\aoperate\x18\f \x01(\v2\x14.aqsh.wire.OperationH\x00R\aoperate\x12(\n" +
+	"\x05input\x18\r \x01(\v2\x10.aqsh.wire.ChunkH\x00R\x05input\x12*\n" +
+	"\x06cancel\x18\x0e \x01(\v2\x10.aqsh.wire.EmptyH\x00R\x06cancel\x12#\n" +
+	"\fclose_cursor\x18\x0f \x01(\x04H\x00R\vcloseCursor\x120\n" +
+	"\theartbeat\x18\x10 \x01(\v2\x10.aqsh.wire.EmptyH\x00R\theartbeatB\x06\n" +
 	"\x04call\"\a\n" +
 	"\x05Empty\"\x1f\n" +
 	"\x03End\x12\x18\n" +
-	"\aabandon\x18\x01 \x01(\bR\aabandon\"\xac\x01\n" +
-	"\x04Exec\x12\x12\n" +
-	"\x04text\x18\x01 \x01(\fR\x04text\x12%\n" +
-	"\x05binds\x18\x02 \x03(\v2\x0f.aqsh.wire.BindR\x05binds\x12\x1f\n" +
-	"\vauto_commit\x18\x03 \x01(\bR\n" +
+	"\aabandon\x18\x01 \x01(\bR\aabandon\"\xcd\x01\n" +
+	"\x04Exec\x128\n" +
+	"\vdefinitions\x18\x01 \x01(\v2\x16.aqsh.wire.DefinitionsR\vdefinitions\x12\x1c\n" +
+	"\tstatement\x18\x02 \x01(\rR\tstatement\x12)\n" +
+	"\x06values\x18\x03 \x01(\v2\x11.aqsh.wire.ValuesR\x06values\x12\x1f\n" +
+	"\vauto_commit\x18\x04 \x01(\bR\n" +
 	"autoCommit\x12!\n" +
-	"\fcompile_only\x18\x04 \x01(\bR\vcompileOnly\x12%\n" +
-	"\x05types\x18\x05 \x03(\v2\x0f.aqsh.wire.TypeR\x05types\"\xaf\x01\n" +
+	"\fcompile_only\x18\x05 \x01(\bR\vcompileOnly\"\x82\x01\n" +
+	"\vDefinitions\x12\x16\n" +
+	"\x06forget\x18\x01 \x01(\bR\x06forget\x124\n" +
+	"\n" +
+	"statements\x18\x02 \x03(\v2\x14.aqsh.wire.StatementR\n" +
+	"statements\x12%\n" +
+	"\x05types\x18\x03 \x03(\v2\x0f.aqsh.wire.TypeR\x05types\"F\n" +
+	"\tStatement\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\fR\x04text\x12%\n" +
+	"\x05binds\x18\x02 \x03(\v2\x0f.aqsh.wire.BindR\x05binds\"\x87\x01\n" +
 	"\x04Bind\x12\x12\n" +
-	"\x04name\x18\x01 \x01(\tR\x04name\x12&\n" +
-	"\x05value\x18\x02 \x01(\v2\x10.aqsh.wire.ValueR\x05value\x12\x10\n" +
-	"\x03out\x18\x03 \x01(\bR\x03out\x12$\n" +
-	"\x03any\x18\x04 \x01(\v2\x10.aqsh.wire.EmptyH\x00R\x03any\x12+\n" +
-	"\x06scalar\x18\x05 \x01(\v2\x11.aqsh.wire.ScalarH\x00R\x06scalarB\x06\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
+	"\x03out\x18\x02 \x01(\bR\x03out\x12$\n" +
+	"\x03any\x18\x03 \x01(\v2\x10.aqsh.wire.EmptyH\x00R\x03any\x12+\n" +
+	"\x06scalar\x18\x04 \x01(\v2\x11.aqsh.wire.ScalarH\x00R\x06scalarB\x06\n" +
 	"\x04type\"F\n" +
 	"\x06Scalar\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04args\x18\x02 \x03(\x12R\x04args\x12\x14\n" +
-	"\x05chars\x18\x03 \x01(\bR\x05chars\"\x97\x04\n" +
+	"\x05chars\x18\x03 \x01(\bR\x05chars\"\x9b\x05\n" +
 	"\x05Reply\x12&\n" +
-	"\x05error\x18\x01 \x01(\v2\x10.aqsh.wire.ErrorR\x05error\x12)\n" +
-	"\x06status\x18\x02 \x01(\v2\x11.aqsh.wire.StatusR\x06status\x12%\n" +
-	"\x05types\x18\x03 \x03(\v2\x0f.aqsh.wire.TypeR\x05types\x12\x12\n" +
-	"\x04last\x18\x04 \x01(\bR\x04last\x12.\n" +
-	"\awelcome\x18\x05 \x01(\v2\x12.aqsh.wire.WelcomeH\x00R\awelcome\x12'\n" +
-	"\x04exec\x18\x06 \x01(\v2\x11.aqsh.wire.ResultH\x00R\x04exec\x12(\n" +
-	"\x05batch\x18\a \x01(\v2\x10.aqsh.wire.BatchH\x00R\x05batch\x12*\n" +
-	"\x06output\x18\b \x01(\v2\x10.aqsh.wire.LinesH\x00R\x06output\x12:\n" +
-	"\vdescription\x18\t \x01(\v2\x16.aqsh.wire.DescriptionH\x00R\vdescription\x12.\n" +
-	"\asummary\x18\n" +
-	" \x01(\v2\x12.aqsh.wire.SummaryH\x00R\asummary\x12(\n" +
-	"\x05chunk\x18\v \x01(\v2\x10.aqsh.wire.ChunkH\x00R\x05chunk\x121\n" +
+	"\x05error\x18\x01 \x01(\v2\x10.aqsh.wire.ErrorR\x05error\x12%\n" +
+	"\x0ein_transaction\x18\x02 \x01(\bR\rinTransaction\x12)\n" +
+	"\x06status\x18\x03 \x01(\v2\x11.aqsh.wire.StatusR\x06status\x128\n" +
+	"\vdefinitions\x18\x04 \x01(\v2\x16.aqsh.wire.DefinitionsR\vdefinitions\x12\x12\n" +
+	"\x04last\x18\x05 \x01(\bR\x04last\x12.\n" +
+	"\awelcome\x18\x06 \x01(\v2\x12.aqsh.wire.WelcomeH\x00R\awelcome\x12\x16\n" +
+	"\x05owner\x18\a \x01(\tH\x00R\x05owner\x12'\n" +
+	"\x04exec\x18\b \x01(\v2\x11.aqsh.wire.ResultH\x00R\x04exec\x12(\n" +
+	"\x05batch\x18\t \x01(\v2\x10.aqsh.wire.BatchH\x00R\x05batch\x12*\n" +
+	"\x06output\x18\n" +
+	" \x01(\v2\x10.aqsh.wire.LinesH\x00R\x06output\x12:\n" +
+	"\vdescription\x18\v \x01(\v2\x16.aqsh.wire.DescriptionH\x00R\vdescription\x12.\n" +
+	"\asummary\x18\f \x01(\v2\x12.aqsh.wire.SummaryH\x00R\asummary\x12(\n" +
+	"\x05chunk\x18\r \x01(\v2\x10.aqsh.wire.ChunkH\x00R\x05chunk\x121\n" +
 	"\n" +
-	"want_input\x18\f \x01(\v2\x10.aqsh.wire.EmptyH\x00R\twantInputB\b\n" +
+	"want_input\x18\x0e \x01(\v2\x10.aqsh.wire.EmptyH\x00R\twantInput\x120\n" +
+	"\theartbeat\x18\x0f \x01(\v2\x10.aqsh.wire.EmptyH\x00R\theartbeatB\b\n" +
 	"\x06result\"5\n" +
 	"\tOperation\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x14\n" +
@@ -2633,11 +2762,10 @@ const file_wire_proto_rawDesc = "" +
 	"\x06column\x18\x02 \x01(\x05R\x06column\"/\n" +
 	"\x05Frame\x12\x12\n" +
 	"\x04unit\x18\x01 \x01(\tR\x04unit\x12\x12\n" +
-	"\x04line\x18\x02 \x01(\x05R\x04line\"t\n" +
+	"\x04line\x18\x02 \x01(\x05R\x04line\"M\n" +
 	"\x06Status\x12\x12\n" +
-	"\x04user\x18\x01 \x01(\tR\x04user\x12%\n" +
-	"\x0ein_transaction\x18\x02 \x01(\bR\rinTransaction\x12/\n" +
-	"\bsettings\x18\x03 \x01(\v2\x13.aqsh.wire.SettingsR\bsettings\"\xbb\x03\n" +
+	"\x04user\x18\x01 \x01(\tR\x04user\x12/\n" +
+	"\bsettings\x18\x02 \x01(\v2\x13.aqsh.wire.SettingsR\bsettings\"\xbb\x03\n" +
 	"\bSettings\x12\x1f\n" +
 	"\vdate_format\x18\x01 \x01(\tR\n" +
 	"dateFormat\x12)\n" +
@@ -2653,16 +2781,17 @@ const file_wire_proto_rawDesc = "" +
 	" \x01(\tR\tterritory\x12%\n" +
 	"\x0echar_semantics\x18\v \x01(\bR\rcharSemantics\x12\x1b\n" +
 	"\ttime_zone\x18\f \x01(\tR\btimeZone\x12!\n" +
-	"\fmachine_zone\x18\r \x01(\bR\vmachineZone\"\xb7\x01\n" +
+	"\fmachine_zone\x18\r \x01(\bR\vmachineZone\"\xc4\x02\n" +
 	"\x06Result\x12\x18\n" +
 	"\acommand\x18\x01 \x01(\tR\acommand\x12#\n" +
 	"\rrows_affected\x18\x02 \x01(\x03R\frowsAffected\x12%\n" +
-	"\x04rows\x18\x03 \x01(\v2\x11.aqsh.wire.CursorR\x04rows\x12\"\n" +
-	"\x04outs\x18\x04 \x03(\v2\x0e.aqsh.wire.OutR\x04outs\x12#\n" +
-	"\x04unit\x18\x05 \x01(\v2\x0f.aqsh.wire.UnitR\x04unit\"T\n" +
-	"\x03Out\x12&\n" +
-	"\x05value\x18\x01 \x01(\v2\x10.aqsh.wire.ValueR\x05value\x12%\n" +
-	"\x04rows\x18\x02 \x01(\v2\x11.aqsh.wire.CursorR\x04rows\"p\n" +
+	"\x04rows\x18\x03 \x01(\v2\x11.aqsh.wire.CursorR\x04rows\x12%\n" +
+	"\x04outs\x18\x04 \x01(\v2\x11.aqsh.wire.ValuesR\x04outs\x129\n" +
+	"\bout_rows\x18\x05 \x03(\v2\x1e.aqsh.wire.Result.OutRowsEntryR\aoutRows\x12#\n" +
+	"\x04unit\x18\x06 \x01(\v2\x0f.aqsh.wire.UnitR\x04unit\x1aM\n" +
+	"\fOutRowsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\rR\x03key\x12'\n" +
+	"\x05value\x18\x02 \x01(\v2\x11.aqsh.wire.CursorR\x05value:\x028\x01\"p\n" +
 	"\x04Unit\x12\x12\n" +
 	"\x04type\x18\x01 \x01(\tR\x04type\x12\x16\n" +
 	"\x06schema\x18\x02 \x01(\tR\x06schema\x12\x12\n" +
@@ -2671,9 +2800,9 @@ const file_wire_proto_rawDesc = "" +
 	"\x06Cursor\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12*\n" +
 	"\acolumns\x18\x02 \x03(\v2\x10.aqsh.wire.FieldR\acolumns\x12&\n" +
-	"\x05first\x18\x03 \x01(\v2\x10.aqsh.wire.BatchR\x05first\"m\n" +
-	"\x05Batch\x12(\n" +
-	"\x06values\x18\x01 \x03(\v2\x10.aqsh.wire.ValueR\x06values\x12\x12\n" +
+	"\x05first\x18\x03 \x01(\v2\x10.aqsh.wire.BatchR\x05first\"n\n" +
+	"\x05Batch\x12)\n" +
+	"\x06values\x18\x01 \x01(\v2\x11.aqsh.wire.ValuesR\x06values\x12\x12\n" +
 	"\x04done\x18\x02 \x01(\bR\x04done\x12&\n" +
 	"\x05error\x18\x03 \x01(\v2\x10.aqsh.wire.ErrorR\x05error\"\x1d\n" +
 	"\x05Lines\x12\x14\n" +
@@ -2697,13 +2826,11 @@ const file_wire_proto_rawDesc = "" +
 	"\x05loose\x18\x0f \x01(\bR\x05loose\"/\n" +
 	"\x05Field\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
-	"\x04type\x18\x02 \x01(\rR\x04type\"\x89\x01\n" +
-	"\x05Value\x12\x16\n" +
-	"\x06scalar\x18\x01 \x01(\fR\x06scalar\x12\x12\n" +
-	"\x04type\x18\x02 \x01(\rR\x04type\x12&\n" +
-	"\x05parts\x18\x03 \x03(\v2\x10.aqsh.wire.ValueR\x05parts\x12\x12\n" +
-	"\x04text\x18\x04 \x01(\fR\x04text\x12\x18\n" +
-	"\ainstant\x18\x05 \x01(\bR\ainstant\"\xa7\x01\n" +
+	"\x04type\x18\x02 \x01(\rR\x04type\"J\n" +
+	"\x06Values\x12\x14\n" +
+	"\x05count\x18\x01 \x01(\rR\x05count\x12\x16\n" +
+	"\x06layout\x18\x02 \x03(\rR\x06layout\x12\x12\n" +
+	"\x04data\x18\x03 \x01(\fR\x04data\"\xa7\x01\n" +
 	"\vDescription\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x10\n" +
@@ -2736,7 +2863,7 @@ func file_wire_proto_rawDescGZIP() []byte {
 	return file_wire_proto_rawDescData
 }
 
-var file_wire_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
+var file_wire_proto_msgTypes = make([]protoimpl.MessageInfo, 32)
 var file_wire_proto_goTypes = []any{
 	(*Login)(nil),       // 0: aqsh.wire.Login
 	(*Client)(nil),      // 1: aqsh.wire.Client
@@ -2744,86 +2871,92 @@ var file_wire_proto_goTypes = []any{
 	(*Empty)(nil),       // 3: aqsh.wire.Empty
 	(*End)(nil),         // 4: aqsh.wire.End
 	(*Exec)(nil),        // 5: aqsh.wire.Exec
-	(*Bind)(nil),        // 6: aqsh.wire.Bind
-	(*Scalar)(nil),      // 7: aqsh.wire.Scalar
-	(*Reply)(nil),       // 8: aqsh.wire.Reply
-	(*Operation)(nil),   // 9: aqsh.wire.Operation
-	(*Chunk)(nil),       // 10: aqsh.wire.Chunk
-	(*Summary)(nil),     // 11: aqsh.wire.Summary
-	(*Welcome)(nil),     // 12: aqsh.wire.Welcome
-	(*Error)(nil),       // 13: aqsh.wire.Error
-	(*Place)(nil),       // 14: aqsh.wire.Place
-	(*Frame)(nil),       // 15: aqsh.wire.Frame
-	(*Status)(nil),      // 16: aqsh.wire.Status
-	(*Settings)(nil),    // 17: aqsh.wire.Settings
-	(*Result)(nil),      // 18: aqsh.wire.Result
-	(*Out)(nil),         // 19: aqsh.wire.Out
-	(*Unit)(nil),        // 20: aqsh.wire.Unit
-	(*Cursor)(nil),      // 21: aqsh.wire.Cursor
-	(*Batch)(nil),       // 22: aqsh.wire.Batch
-	(*Lines)(nil),       // 23: aqsh.wire.Lines
-	(*Type)(nil),        // 24: aqsh.wire.Type
-	(*Field)(nil),       // 25: aqsh.wire.Field
-	(*Value)(nil),       // 26: aqsh.wire.Value
-	(*Description)(nil), // 27: aqsh.wire.Description
-	(*Declaration)(nil), // 28: aqsh.wire.Declaration
-	(*Routine)(nil),     // 29: aqsh.wire.Routine
+	(*Definitions)(nil), // 6: aqsh.wire.Definitions
+	(*Statement)(nil),   // 7: aqsh.wire.Statement
+	(*Bind)(nil),        // 8: aqsh.wire.Bind
+	(*Scalar)(nil),      // 9: aqsh.wire.Scalar
+	(*Reply)(nil),       // 10: aqsh.wire.Reply
+	(*Operation)(nil),   // 11: aqsh.wire.Operation
+	(*Chunk)(nil),       // 12: aqsh.wire.Chunk
+	(*Summary)(nil),     // 13: aqsh.wire.Summary
+	(*Welcome)(nil),     // 14: aqsh.wire.Welcome
+	(*Error)(nil),       // 15: aqsh.wire.Error
+	(*Place)(nil),       // 16: aqsh.wire.Place
+	(*Frame)(nil),       // 17: aqsh.wire.Frame
+	(*Status)(nil),      // 18: aqsh.wire.Status
+	(*Settings)(nil),    // 19: aqsh.wire.Settings
+	(*Result)(nil),      // 20: aqsh.wire.Result
+	(*Unit)(nil),        // 21: aqsh.wire.Unit
+	(*Cursor)(nil),      // 22: aqsh.wire.Cursor
+	(*Batch)(nil),       // 23: aqsh.wire.Batch
+	(*Lines)(nil),       // 24: aqsh.wire.Lines
+	(*Type)(nil),        // 25: aqsh.wire.Type
+	(*Field)(nil),       // 26: aqsh.wire.Field
+	(*Values)(nil),      // 27: aqsh.wire.Values
+	(*Description)(nil), // 28: aqsh.wire.Description
+	(*Declaration)(nil), // 29: aqsh.wire.Declaration
+	(*Routine)(nil),     // 30: aqsh.wire.Routine
+	nil,                 // 31: aqsh.wire.Result.OutRowsEntry
 }
 var file_wire_proto_depIdxs = []int32{
 	1,  // 0: aqsh.wire.Login.client:type_name -> aqsh.wire.Client
-	5,  // 1: aqsh.wire.Call.exec:type_name -> aqsh.wire.Exec
-	3,  // 2: aqsh.wire.Call.commit:type_name -> aqsh.wire.Empty
-	3,  // 3: aqsh.wire.Call.rollback:type_name -> aqsh.wire.Empty
-	3,  // 4: aqsh.wire.Call.output:type_name -> aqsh.wire.Empty
-	4,  // 5: aqsh.wire.Call.end:type_name -> aqsh.wire.End
-	3,  // 6: aqsh.wire.Call.ping:type_name -> aqsh.wire.Empty
-	9,  // 7: aqsh.wire.Call.operate:type_name -> aqsh.wire.Operation
-	10, // 8: aqsh.wire.Call.input:type_name -> aqsh.wire.Chunk
-	3,  // 9: aqsh.wire.Call.cancel:type_name -> aqsh.wire.Empty
-	6,  // 10: aqsh.wire.Exec.binds:type_name -> aqsh.wire.Bind
-	24, // 11: aqsh.wire.Exec.types:type_name -> aqsh.wire.Type
-	26, // 12: aqsh.wire.Bind.value:type_name -> aqsh.wire.Value
-	3,  // 13: aqsh.wire.Bind.any:type_name -> aqsh.wire.Empty
-	7,  // 14: aqsh.wire.Bind.scalar:type_name -> aqsh.wire.Scalar
-	13, // 15: aqsh.wire.Reply.error:type_name -> aqsh.wire.Error
-	16, // 16: aqsh.wire.Reply.status:type_name -> aqsh.wire.Status
-	24, // 17: aqsh.wire.Reply.types:type_name -> aqsh.wire.Type
-	12, // 18: aqsh.wire.Reply.welcome:type_name -> aqsh.wire.Welcome
-	18, // 19: aqsh.wire.Reply.exec:type_name -> aqsh.wire.Result
-	22, // 20: aqsh.wire.Reply.batch:type_name -> aqsh.wire.Batch
-	23, // 21: aqsh.wire.Reply.output:type_name -> aqsh.wire.Lines
-	27, // 22: aqsh.wire.Reply.description:type_name -> aqsh.wire.Description
-	11, // 23: aqsh.wire.Reply.summary:type_name -> aqsh.wire.Summary
-	10, // 24: aqsh.wire.Reply.chunk:type_name -> aqsh.wire.Chunk
-	3,  // 25: aqsh.wire.Reply.want_input:type_name -> aqsh.wire.Empty
-	14, // 26: aqsh.wire.Error.place:type_name -> aqsh.wire.Place
-	14, // 27: aqsh.wire.Error.quoted:type_name -> aqsh.wire.Place
-	15, // 28: aqsh.wire.Error.stack:type_name -> aqsh.wire.Frame
-	13, // 29: aqsh.wire.Error.others:type_name -> aqsh.wire.Error
-	13, // 30: aqsh.wire.Error.cause:type_name -> aqsh.wire.Error
-	17, // 31: aqsh.wire.Status.settings:type_name -> aqsh.wire.Settings
-	21, // 32: aqsh.wire.Result.rows:type_name -> aqsh.wire.Cursor
-	19, // 33: aqsh.wire.Result.outs:type_name -> aqsh.wire.Out
-	20, // 34: aqsh.wire.Result.unit:type_name -> aqsh.wire.Unit
-	26, // 35: aqsh.wire.Out.value:type_name -> aqsh.wire.Value
-	21, // 36: aqsh.wire.Out.rows:type_name -> aqsh.wire.Cursor
-	13, // 37: aqsh.wire.Unit.errors:type_name -> aqsh.wire.Error
-	25, // 38: aqsh.wire.Cursor.columns:type_name -> aqsh.wire.Field
-	22, // 39: aqsh.wire.Cursor.first:type_name -> aqsh.wire.Batch
-	26, // 40: aqsh.wire.Batch.values:type_name -> aqsh.wire.Value
-	13, // 41: aqsh.wire.Batch.error:type_name -> aqsh.wire.Error
-	25, // 42: aqsh.wire.Type.fields:type_name -> aqsh.wire.Field
-	26, // 43: aqsh.wire.Value.parts:type_name -> aqsh.wire.Value
-	28, // 44: aqsh.wire.Description.fields:type_name -> aqsh.wire.Declaration
-	29, // 45: aqsh.wire.Description.routines:type_name -> aqsh.wire.Routine
-	28, // 46: aqsh.wire.Routine.params:type_name -> aqsh.wire.Declaration
-	2,  // 47: aqsh.wire.Database.Session:input_type -> aqsh.wire.Call
-	8,  // 48: aqsh.wire.Database.Session:output_type -> aqsh.wire.Reply
-	48, // [48:49] is the sub-list for method output_type
-	47, // [47:48] is the sub-list for method input_type
-	47, // [47:47] is the sub-list for extension type_name
-	47, // [47:47] is the sub-list for extension extendee
-	0,  // [0:47] is the sub-list for field type_name
+	0,  // 1: aqsh.wire.Call.login:type_name -> aqsh.wire.Login
+	5,  // 2: aqsh.wire.Call.exec:type_name -> aqsh.wire.Exec
+	3,  // 3: aqsh.wire.Call.commit:type_name -> aqsh.wire.Empty
+	3,  // 4: aqsh.wire.Call.rollback:type_name -> aqsh.wire.Empty
+	3,  // 5: aqsh.wire.Call.output:type_name -> aqsh.wire.Empty
+	4,  // 6: aqsh.wire.Call.end:type_name -> aqsh.wire.End
+	3,  // 7: aqsh.wire.Call.ping:type_name -> aqsh.wire.Empty
+	11, // 8: aqsh.wire.Call.operate:type_name -> aqsh.wire.Operation
+	12, // 9: aqsh.wire.Call.input:type_name -> aqsh.wire.Chunk
+	3,  // 10: aqsh.wire.Call.cancel:type_name -> aqsh.wire.Empty
+	3,  // 11: aqsh.wire.Call.heartbeat:type_name -> aqsh.wire.Empty
+	6,  // 12: aqsh.wire.Exec.definitions:type_name -> aqsh.wire.Definitions
+	27, // 13: aqsh.wire.Exec.values:type_name -> aqsh.wire.Values
+	7,  // 14: aqsh.wire.Definitions.statements:type_name -> aqsh.wire.Statement
+	25, // 15: aqsh.wire.Definitions.types:type_name -> aqsh.wire.Type
+	8,  // 16: aqsh.wire.Statement.binds:type_name -> aqsh.wire.Bind
+	3,  // 17: aqsh.wire.Bind.any:type_name -> aqsh.wire.Empty
+	9,  // 18: aqsh.wire.Bind.scalar:type_name -> aqsh.wire.Scalar
+	15, // 19: aqsh.wire.Reply.error:type_name -> aqsh.wire.Error
+	18, // 20: aqsh.wire.Reply.status:type_name -> aqsh.wire.Status
+	6,  // 21: aqsh.wire.Reply.definitions:type_name -> aqsh.wire.Definitions
+	14, // 22: aqsh.wire.Reply.welcome:type_name -> aqsh.wire.Welcome
+	20, // 23: aqsh.wire.Reply.exec:type_name -> aqsh.wire.Result
+	23, // 24: aqsh.wire.Reply.batch:type_name -> aqsh.wire.Batch
+	24, // 25: aqsh.wire.Reply.output:type_name -> aqsh.wire.Lines
+	28, // 26: aqsh.wire.Reply.description:type_name -> aqsh.wire.Description
+	13, // 27: aqsh.wire.Reply.summary:type_name -> aqsh.wire.Summary
+	12, // 28: aqsh.wire.Reply.chunk:type_name -> aqsh.wire.Chunk
+	3,  // 29: aqsh.wire.Reply.want_input:type_name -> aqsh.wire.Empty
+	3,  // 30: aqsh.wire.Reply.heartbeat:type_name -> aqsh.wire.Empty
+	16, // 31: aqsh.wire.Error.place:type_name -> aqsh.wire.Place
+	16, // 32: aqsh.wire.Error.quoted:type_name -> aqsh.wire.Place
+	17, // 33: aqsh.wire.Error.stack:type_name -> aqsh.wire.Frame
+	15, // 34: aqsh.wire.Error.others:type_name -> aqsh.wire.Error
+	15, // 35: aqsh.wire.Error.cause:type_name -> aqsh.wire.Error
+	19, // 36: aqsh.wire.Status.settings:type_name -> aqsh.wire.Settings
+	22, // 37: aqsh.wire.Result.rows:type_name -> aqsh.wire.Cursor
+	27, // 38: aqsh.wire.Result.outs:type_name -> aqsh.wire.Values
+	31, // 39: aqsh.wire.Result.out_rows:type_name -> aqsh.wire.Result.OutRowsEntry
+	21, // 40: aqsh.wire.Result.unit:type_name -> aqsh.wire.Unit
+	15, // 41: aqsh.wire.Unit.errors:type_name -> aqsh.wire.Error
+	26, // 42: aqsh.wire.Cursor.columns:type_name -> aqsh.wire.Field
+	23, // 43: aqsh.wire.Cursor.first:type_name -> aqsh.wire.Batch
+	27, // 44: aqsh.wire.Batch.values:type_name -> aqsh.wire.Values
+	15, // 45: aqsh.wire.Batch.error:type_name -> aqsh.wire.Error
+	26, // 46: aqsh.wire.Type.fields:type_name -> aqsh.wire.Field
+	29, // 47: aqsh.wire.Description.fields:type_name -> aqsh.wire.Declaration
+	30, // 48: aqsh.wire.Description.routines:type_name -> aqsh.wire.Routine
+	29, // 49: aqsh.wire.Routine.params:type_name -> aqsh.wire.Declaration
+	22, // 50: aqsh.wire.Result.OutRowsEntry.value:type_name -> aqsh.wire.Cursor
+	2,  // 51: aqsh.wire.Database.Session:input_type -> aqsh.wire.Call
+	10, // 52: aqsh.wire.Database.Session:output_type -> aqsh.wire.Reply
+	52, // [52:53] is the sub-list for method output_type
+	51, // [51:52] is the sub-list for method input_type
+	51, // [51:51] is the sub-list for extension type_name
+	51, // [51:51] is the sub-list for extension extendee
+	0,  // [0:51] is the sub-list for field type_name
 }
 
 func init() { file_wire_proto_init() }
@@ -2832,6 +2965,7 @@ func file_wire_proto_init() {
 		return
 	}
 	file_wire_proto_msgTypes[2].OneofWrappers = []any{
+		(*Call_Login)(nil),
 		(*Call_Exec)(nil),
 		(*Call_Commit)(nil),
 		(*Call_Rollback)(nil),
@@ -2845,13 +2979,15 @@ func file_wire_proto_init() {
 		(*Call_Input)(nil),
 		(*Call_Cancel)(nil),
 		(*Call_CloseCursor)(nil),
+		(*Call_Heartbeat)(nil),
 	}
-	file_wire_proto_msgTypes[6].OneofWrappers = []any{
+	file_wire_proto_msgTypes[8].OneofWrappers = []any{
 		(*Bind_Any)(nil),
 		(*Bind_Scalar)(nil),
 	}
-	file_wire_proto_msgTypes[8].OneofWrappers = []any{
+	file_wire_proto_msgTypes[10].OneofWrappers = []any{
 		(*Reply_Welcome)(nil),
+		(*Reply_Owner)(nil),
 		(*Reply_Exec)(nil),
 		(*Reply_Batch)(nil),
 		(*Reply_Output)(nil),
@@ -2859,6 +2995,7 @@ func file_wire_proto_init() {
 		(*Reply_Summary)(nil),
 		(*Reply_Chunk)(nil),
 		(*Reply_WantInput)(nil),
+		(*Reply_Heartbeat)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -2866,7 +3003,7 @@ func file_wire_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wire_proto_rawDesc), len(file_wire_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   30,
+			NumMessages:   32,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -55,7 +55,12 @@ func NewClient(cfg ClientConfig) *Client {
 	return &Client{cfg: cfg, sessions: map[*clientSession]struct{}{}}
 }
 
-func (c *Client) dial(ctx context.Context) (net.Conn, error) {
+func (c *Client) dial(parent context.Context) (net.Conn, error) {
+	// Given a deadline, a dialer can fail before the context has ended, and the
+	// caller's haste would pass for a server's absence.
+	ctx, cancel := context.WithCancel(context.WithoutCancel(parent))
+	defer cancel()
+	defer context.AfterFunc(parent, cancel)()
 	dialer := &net.Dialer{Timeout: dialLimit}
 	switch {
 	case c.cfg.Socket != "":

@@ -49,7 +49,9 @@ func encodeError(err error) *wire.Error {
 	w := &wire.Error{
 		Code: int32(p.Code), Pls: int32(p.PLS), Inner: int32(p.Inner), Message: []byte(p.Message), Hint: []byte(p.Hint),
 		Place: place(p.Pos), Quoted: place(p.Quoted), Others: encodeErrors(p.Others),
-		Stack: mapped(p.Stack, func(f ora.Frame) *wire.Frame { return &wire.Frame{Unit: valid(f.Unit), Line: int32(f.Line)} }),
+		Stack: mapped(p.Stack, func(f ora.Frame) *wire.Frame {
+			return &wire.Frame{Unit: valid(f.Unit), Line: int32(f.Line), Trigger: f.Trigger}
+		}),
 	}
 	if cause, ok := errors.AsType[*ora.Error](p.Cause); ok {
 		w.Cause = encodeError(cause)
@@ -66,7 +68,7 @@ func decodeError(w *wire.Error) *ora.Error {
 	p := ora.Parts{
 		Code: int(w.Code), PLS: int(w.Pls), Inner: int(w.Inner), Message: string(w.Message), Hint: string(w.Hint),
 		Pos: place(w.Place), Quoted: place(w.Quoted), Others: mapped(w.Others, decodeError),
-		Stack: mapped(w.Stack, func(f *wire.Frame) ora.Frame { return ora.Frame{Unit: f.Unit, Line: int(f.Line), Trigger: f.Line == 0} }),
+		Stack: mapped(w.Stack, func(f *wire.Frame) ora.Frame { return ora.Frame{Unit: f.Unit, Line: int(f.Line), Trigger: f.Trigger} }),
 	}
 	if w.Cause != nil {
 		p.Cause = decodeError(w.Cause)

@@ -1588,6 +1588,7 @@ type Frame struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Unit          string                 `protobuf:"bytes,1,opt,name=unit,proto3" json:"unit,omitempty"`
 	Line          int32                  `protobuf:"varint,2,opt,name=line,proto3" json:"line,omitempty"`
+	Trigger       bool                   `protobuf:"varint,3,opt,name=trigger,proto3" json:"trigger,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1634,6 +1635,13 @@ func (x *Frame) GetLine() int32 {
 		return x.Line
 	}
 	return 0
+}
+
+func (x *Frame) GetTrigger() bool {
+	if x != nil {
+		return x.Trigger
+	}
+	return false
 }
 
 type Status struct {
@@ -2759,10 +2767,11 @@ const file_wire_proto_rawDesc = "" +
 	" \x01(\v2\x10.aqsh.wire.ErrorR\x05cause\"3\n" +
 	"\x05Place\x12\x12\n" +
 	"\x04line\x18\x01 \x01(\x05R\x04line\x12\x16\n" +
-	"\x06column\x18\x02 \x01(\x05R\x06column\"/\n" +
+	"\x06column\x18\x02 \x01(\x05R\x06column\"I\n" +
 	"\x05Frame\x12\x12\n" +
 	"\x04unit\x18\x01 \x01(\tR\x04unit\x12\x12\n" +
-	"\x04line\x18\x02 \x01(\x05R\x04line\"M\n" +
+	"\x04line\x18\x02 \x01(\x05R\x04line\x12\x18\n" +
+	"\atrigger\x18\x03 \x01(\bR\atrigger\"M\n" +
 	"\x06Status\x12\x12\n" +
 	"\x04user\x18\x01 \x01(\tR\x04user\x12/\n" +
 	"\bsettings\x18\x02 \x01(\v2\x13.aqsh.wire.SettingsR\bsettings\"\xbb\x03\n" +

@@ -108,7 +108,7 @@ func withEngine(ctx context.Context, use func(roundTrip) error) error {
 	if err != nil {
 		return err
 	}
-	e, err := engine.Open(txns, cat, engine.Options{Background: jobs, Log: log})
+	e, err := engine.Open(txns, cat, engine.Options{Background: jobs, Logger: log})
 	if err != nil {
 		return err
 	}

@@ -208,7 +208,7 @@ func (t *table) runSpill(context.Context) {
 	switch {
 	case oldest < 0 || t.dropped:
 	case err != nil:
-		t.e.opts.Log.Error("cannot spill buffered messages", "table", t.name.String(), "error", err)
+		t.e.opts.Logger.Error("cannot spill buffered messages", "table", t.name.String(), "error", err)
 		if t.e.txns.Err() == nil {
 			b.job.RunAt(time.Unix(0, later(now, backOff)))
 		}

@@ -429,7 +429,7 @@ func TestEnqueueRefusals(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	db := newDatabase(t, func(db *database) { db.opts.MemoryBudget, db.maxBytes = 3*deliveryCost, 4096 })
+	db := newDatabase(t, func(db *database) { db.opts.MaxIndexBytes, db.maxBytes = 3*deliveryCost, 4096 })
 	q, s := db.create(TableSpec{}, QueueSpec{}), db.session()
 	s.put(q, "a", Message{})
 	fails(t, errOf(s.enqueue(q, Message{Payload: make([]byte, 4096)}, EnqueueOptions{})), 30036)

@@ -36,13 +36,13 @@ type Options struct {
 	// required.
 	Background *background.Coordinator
 
-	// Log receives what Oracle writes to its alert log. The default discards.
-	Log *slog.Logger
+	// Logger receives what Oracle writes to its alert log. The default discards.
+	Logger *slog.Logger
 
-	// MemoryBudget limits the index, reckoned at 150 bytes for each message and
+	// MaxIndexBytes limits the index, reckoned at 150 bytes for each message and
 	// recipient. Past it, enqueues are refused and dequeues go on. The default is
 	// 2 GiB.
-	MemoryBudget int64
+	MaxIndexBytes int64
 
 	// BufferBytes is the memory that buffered messages may take before they are
 	// spilled to disk. The default is 64 MiB.
@@ -81,8 +81,8 @@ type Engine struct {
 // Open loads the queues of a database. Call it before the catalog is shared, and
 // then call [Engine.Start].
 func Open(m *txn.Manager, cat *catalog.Catalog, opts Options) (*Engine, error) {
-	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
-	opts.MemoryBudget = cmp.Or(opts.MemoryBudget, 2<<30)
+	opts.Logger = cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))
+	opts.MaxIndexBytes = cmp.Or(opts.MaxIndexBytes, 2<<30)
 	opts.SpillAge = cmp.Or(opts.SpillAge, 5*time.Minute)
 	opts.FlowLimit = cmp.Or(opts.FlowLimit, 50_000)
 

@@ -142,8 +142,8 @@ func (e *Engine) enqueue(ctx context.Context, tx *txn.Tx, def Queue, m *Message,
 	if err := l.checkDeviation(w, m); err != nil {
 		return id, err
 	}
-	if need := e.deliveries.Load() + int64(max(1, len(l.recipients))); need*deliveryCost > e.opts.MemoryBudget {
-		return id, ora.Errorf(4031, "unable to allocate memory for a message in queue %s: the index has reached its budget of %d bytes", l.def.Name, e.opts.MemoryBudget).
+	if need := e.deliveries.Load() + int64(max(1, len(l.recipients))); need*deliveryCost > e.opts.MaxIndexBytes {
+		return id, ora.Errorf(4031, "unable to allocate memory for a message in queue %s: the index has reached its budget of %d bytes", l.def.Name, e.opts.MaxIndexBytes).
 			WithHint("Dequeue or purge messages, or raise the memory budget.")
 	}
 	return l.post(w, m)

@@ -95,8 +95,8 @@ func openDatabase(t testing.TB, s store.Store, configure ...func(*database)) *da
 
 func (db *database) open(clk *clock.Clock) {
 	db.t.Helper()
-	db.opts.Log = slog.New(slog.NewTextHandler(&db.log, nil))
-	db.opts.Background = background.New(clk, db.opts.Log)
+	db.opts.Logger = slog.New(slog.NewTextHandler(&db.log, nil))
+	db.opts.Background = background.New(clk, db.opts.Logger)
 	m, err := txn.Open(db.store, txn.Options{Clock: clk, Background: db.opts.Background, MaxBytes: db.maxBytes})
 	check(db.t, err)
 	cat, err := catalog.Open(m, clk)

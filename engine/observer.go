@@ -73,7 +73,7 @@ func (w *work) announce(b *txn.Batch, arrivals []arrival) {
 func (t *table) announce(b *txn.Batch, a arrival) (committed func()) {
 	m := new(Message)
 	if found, err := t.read(a.seq, a.own, false, m); !found {
-		t.e.opts.Log.Error("cannot announce a message", "queue", a.Queue.Name.String(), "msgid", t.msgID(a.seq).String(), "error", err)
+		t.e.opts.Logger.Error("cannot announce a message", "queue", a.Queue.Name.String(), "msgid", t.msgID(a.seq).String(), "error", err)
 		return nil
 	}
 	if m.Attempts = int(a.attempts); a.Queue.Body.Kind == Exception {

@@ -213,7 +213,7 @@ func (t *table) exceptionQueue(d *delivery) *queue {
 }
 
 func (t *table) warnNoExceptionQueue(name catalog.Name, d *delivery, err error) {
-	log := t.e.opts.Log.With("table", t.name.String(), "msgid", t.msgID(d.seq).String())
+	log := t.e.opts.Logger.With("table", t.name.String(), "msgid", t.msgID(d.seq).String())
 	if err != nil {
 		log.Error("cannot read which exception queue a message names; using the default", "error", err)
 	} else {

@@ -117,7 +117,7 @@ func (t *table) tend() {
 		due = now
 	}
 	if err != nil {
-		t.e.opts.Log.Error("the time manager cannot write", "table", t.name.String(), "error", err)
+		t.e.opts.Logger.Error("the time manager cannot write", "table", t.name.String(), "error", err)
 		if due = later(t.e.now(), backOff); t.e.txns.Err() != nil {
 			due = never
 		}

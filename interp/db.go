@@ -108,7 +108,7 @@ func (db *DB) assemble(cfg Config) (err error) {
 		return err
 	}
 	p.Tables = table.Open(p.Txns, p.Catalog)
-	p.Engine, err = engine.Open(p.Txns, p.Catalog, engine.Options{Background: p.Background, Log: p.Log, MemoryBudget: cfg.MaxIndexBytes})
+	p.Engine, err = engine.Open(p.Txns, p.Catalog, engine.Options{Background: p.Background, Logger: p.Log, MaxIndexBytes: cfg.MaxIndexBytes})
 	if err != nil {
 		return err
 	}

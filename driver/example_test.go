@@ -63,7 +63,7 @@ func Example_plsql() {
 	db, err := sql.Open("aq", ":memory:")
 	check(err)
 	defer db.Close()
-	check(driver.RunScriptFile(ctx, db, os.DirFS("testdata"), "schema.sql", nil))
+	check(driver.RunScriptFile(ctx, db, os.DirFS("testdata"), "schema.sql", driver.ScriptOptions{}))
 
 	var id []byte
 	_, err = db.ExecContext(ctx, `BEGIN DBMS_AQ.ENQUEUE('orders', DBMS_AQ.ENQUEUE_OPTIONS_T(), :1, :2, :3); END;`,
@@ -134,7 +134,7 @@ func ExampleQueue_Consume() {
 	db, err := sql.Open("aq", ":memory:")
 	check(err)
 	defer db.Close()
-	check(driver.RunScriptFile(ctx, db, os.DirFS("testdata"), "schema.sql", nil))
+	check(driver.RunScriptFile(ctx, db, os.DirFS("testdata"), "schema.sql", driver.ScriptOptions{}))
 	_, err = orders.Enqueue(ctx, db, Order{42, "teapot"}, driver.EnqueueOptions{})
 	check(err)
 
@@ -218,7 +218,7 @@ func ExampleRunScript() {
 	script := strings.NewReader(`SET SERVEROUTPUT ON FEEDBACK OFF VERIFY OFF
 EXEC DBMS_OUTPUT.PUT_LINE('Installing &version')
 SELECT * FROM missing;`)
-	err = driver.RunScript(context.Background(), db, script, &driver.ScriptOptions{
+	err = driver.RunScript(context.Background(), db, script, driver.ScriptOptions{
 		Output: os.Stdout, Defines: map[string]string{"version": "2.1"},
 	})
 	place, _, _ := strings.Cut(err.Error(), ": table")
@@ -272,7 +272,7 @@ func ExampleInto() {
 	db, err := sql.Open("aq", ":memory:")
 	check(err)
 	defer db.Close()
-	check(driver.RunScriptFile(ctx, db, os.DirFS("testdata"), "schema.sql", nil))
+	check(driver.RunScriptFile(ctx, db, os.DirFS("testdata"), "schema.sql", driver.ScriptOptions{}))
 
 	var order struct {
 		OrderID int

@@ -42,7 +42,7 @@ func open(t *testing.T, dsn, setup string) *fixture {
 		cancel()
 		f.ok(db.Close())
 	})
-	f.ok(driver.RunScript(ctx, db, strings.NewReader(setup), nil))
+	f.ok(driver.RunScript(ctx, db, strings.NewReader(setup), driver.ScriptOptions{}))
 	return f
 }
 

@@ -31,7 +31,7 @@ func Advance(ctx context.Context, db Executor, d time.Duration) error {
 	return on(ctx, db, "-- advance the clock", func(c *conn) error { return c.check(ctx, c.db.Advance(ctx, d)) })
 }
 
-// ScriptOptions configure [RunScript] and [RunScriptFile]. Nil means the defaults.
+// ScriptOptions configure [RunScript] and [RunScriptFile].
 type ScriptOptions struct {
 	// Output gets what SQL*Plus would print. The default discards it.
 	Output io.Writer
@@ -47,7 +47,7 @@ type ScriptOptions struct {
 }
 
 // RunScript is like [RunScriptFile] for a script that starts no others.
-func RunScript(ctx context.Context, db Executor, r io.Reader, opts *ScriptOptions) error {
+func RunScript(ctx context.Context, db Executor, r io.Reader, opts ScriptOptions) error {
 	const name = "script"
 	return runScript(ctx, db, name, opts, func(wanted string) (io.ReadCloser, error) {
 		if wanted != name || r == nil {
@@ -69,14 +69,13 @@ func RunScript(ctx context.Context, db Executor, r io.Reader, opts *ScriptOption
 //
 // On a *sql.DB the script has a session of its own, and a normal end commits.
 // On a *sql.Conn or *sql.Tx it runs in theirs, and leaves ending a Tx to its owner.
-func RunScriptFile(ctx context.Context, db Executor, fsys fs.FS, name string, opts *ScriptOptions) error {
+func RunScriptFile(ctx context.Context, db Executor, fsys fs.FS, name string, opts ScriptOptions) error {
 	return runScript(ctx, db, name, opts, func(name string) (io.ReadCloser, error) {
 		return fsys.Open(path.Clean(filepath.ToSlash(name)))
 	})
 }
 
-func runScript(ctx context.Context, db Executor, name string, opts *ScriptOptions, open func(string) (io.ReadCloser, error)) error {
-	opts = cmp.Or(opts, &ScriptOptions{})
+func runScript(ctx context.Context, db Executor, name string, opts ScriptOptions, open func(string) (io.ReadCloser, error)) error {
 	encoding, err := source.Encoding(cmp.Or(opts.Encoding, "utf-8"))
 	if err != nil {
 		return err

@@ -59,7 +59,7 @@ END;
 func TestCollector(t *testing.T) {
 	db, err := sql.Open("aq", ":memory:")
 	if err == nil {
-		err = driver.RunScript(t.Context(), db, strings.NewReader(setup), nil)
+		err = driver.RunScript(t.Context(), db, strings.NewReader(setup), driver.ScriptOptions{})
 	}
 	if err == nil {
 		err = driver.Advance(t.Context(), db, 100*time.Second)

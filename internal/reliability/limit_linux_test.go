@@ -41,7 +41,7 @@ func runScript(options, script string) (c cost, failure string) {
 	}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	err = driver.RunScriptFile(context.Background(), db, fstest.MapFS{"self.sql": {Data: []byte(script)}}, "self.sql", nil)
+	err = driver.RunScriptFile(context.Background(), db, fstest.MapFS{"self.sql": {Data: []byte(script)}}, "self.sql", driver.ScriptOptions{})
 	runtime.ReadMemStats(&after)
 	c.allocated = after.TotalAlloc - before.TotalAlloc
 	if _, err := db.Exec("CREATE TABLE afterwards (n NUMBER)"); err != nil {

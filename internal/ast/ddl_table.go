@@ -38,7 +38,7 @@ type Identity struct {
 	Options SequenceOptions
 }
 
-// ConstraintKind is a kind of constraint.
+// ConstraintKind is a kind of constraint. Its numbers are stored, so add at the end.
 type ConstraintKind uint8
 
 // The kinds of constraint.
@@ -50,7 +50,8 @@ const (
 	ForeignKey
 )
 
-// DeleteRule says what deleting a parent row does to its children.
+// DeleteRule says what deleting a parent row does to its children. Its numbers
+// are stored too.
 type DeleteRule uint8
 
 // The delete rules.

@@ -18,7 +18,7 @@ const repository = "../.."
 var elsewhere = []string{"cluster", "performance", "reliability"}
 
 // TestManual runs the examples of the README and docs. Each page gets a folder
-// with its files from testdata/manual.txt, where fixture.sql has been run in
+// with its files from testdata/manual, where fixture.sql has been run in
 // ./data. Its blocks are then taken in order, by what follows their fence:
 //
 //	sql            must run in ./data
@@ -33,7 +33,7 @@ func TestManual(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("the examples need sh")
 	}
-	fixtures, err := txtar.ParseFile("testdata/manual.txt")
+	fixtures, err := txtar.ParseFile("testdata/manual/fixtures.txtar")
 	must(t, err)
 	for _, path := range pages(t) {
 		name := strings.TrimSuffix(filepath.Base(path), ".md")

@@ -6,13 +6,11 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"time"
-	"unicode"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
-	"github.com/mattn/go-runewidth"
 
+	"github.com/aqsh-db/aqsh/internal/script/report"
 	"github.com/aqsh-db/aqsh/stats"
 )
 
@@ -36,12 +34,12 @@ func page(db stats.Database, rows [][]string) []string {
 		commits += fmt.Sprintf(" (%.2f ms on average)", db.Commits.Sum.Seconds()*1000/float64(n))
 	}
 	lines := []string{
-		fmt.Sprintf("Open for %s: %s", age(db.Time.Sub(db.Opened)), commits),
+		fmt.Sprintf("Open for %s: %s", report.Age(db.Time.Sub(db.Opened)), commits),
 		fmt.Sprintf("Sessions: %d, of which %d waiting for a message and %d blocked", db.Sessions, db.Waiting, db.Blocked),
 		fmt.Sprintf("Failures: %s, %s", count(db.CallbackFailures, "callback"), count(db.PropagationFailures, "propagation")),
 	}
 	if db.ReadOnly != "" {
-		lines = append(lines, "READ ONLY: "+printable(db.ReadOnly))
+		lines = append(lines, "READ ONLY: "+report.Escape(db.ReadOnly, ""))
 	}
 	if len(rows) == 1 {
 		return append(lines, "", "No queues.")
@@ -58,38 +56,13 @@ func worthShowing(queues []stats.Queue) []stats.Queue {
 // depth counts what has yet to be consumed.
 func depth(q stats.Queue) int64 { return q.Ready + q.Waiting + q.Expired }
 
-func nameOf(q stats.Queue) string { return printable(q.Owner + "." + q.Name) }
-
-// printable keeps a name from giving the terminal orders.
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return '?'
-		}
-		return r
-	}, s)
-}
+func nameOf(q stats.Queue) string { return report.Escape(q.Owner+"."+q.Name, "") }
 
 func oldest(q stats.Queue) string {
 	if depth(q) == 0 {
 		return "-"
 	}
-	return age(q.OldestAge)
-}
-
-// age writes a duration in its two largest units.
-func age(d time.Duration) string {
-	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
-	switch s := int64(d.Seconds()); {
-	case s < minute:
-		return fmt.Sprintf("%ds", s)
-	case s < hour:
-		return fmt.Sprintf("%dm%02ds", s/minute, s%minute)
-	case s < day:
-		return fmt.Sprintf("%dh%02dm", s/hour, s%hour/minute)
-	default:
-		return fmt.Sprintf("%dd%02dh", s/day, s%day/hour)
-	}
+	return report.Age(q.OldestAge)
 }
 
 func count(n int64, noun string) string {
@@ -103,14 +76,14 @@ func table(rows [][]string) []string {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], runewidth.StringWidth(cell))
+			widths[i] = max(widths[i], report.Width(cell))
 		}
 	}
 	lines := make([]string, len(rows))
 	for n, row := range rows {
-		line := runewidth.FillRight(row[0], widths[0])
+		line := report.Pad(row[0], widths[0], report.Left)
 		for i := 1; i < len(row); i++ {
-			line += gap + runewidth.FillLeft(row[i], widths[i])
+			line += gap + report.Pad(row[i], widths[i], report.Right)
 		}
 		lines[n] = strings.TrimRight(line, " ")
 	}

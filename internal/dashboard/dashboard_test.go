@@ -26,9 +26,9 @@ func TestPrint(t *testing.T) {
 Sessions: 3, of which 2 waiting for a message and 0 blocked
 Failures: 1 callback, 0 propagations
 
-QUEUE    READY  WAITING  EXPIRED  PROCESSED  OLDEST  ENQUEUED  DEQUEUED
-AQ.注文  1,200        3        0          0   1m01s     1,210         7
-AQ.A?B       0        0        0          0       -         0         0
+QUEUE      READY  WAITING  EXPIRED  PROCESSED  OLDEST  ENQUEUED  DEQUEUED
+AQ.注文    1,200        3        0          0   1m01s     1,210         7
+AQ.A\x1bB      0        0        0          0       -         0         0
 `
 	var got strings.Builder
 	if err := Print(&got, db); err != nil || got.String() != want {

@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/mattn/go-runewidth"
 
+	"github.com/aqsh-db/aqsh/internal/script/report"
 	"github.com/aqsh-db/aqsh/stats"
 )
 
@@ -48,7 +49,7 @@ func (w *Watch) Show(db stats.Database, trouble error) error {
 	if trouble == nil {
 		w.record(db)
 	} else {
-		lines = []string{"NO ANSWER: " + printable(trouble.Error())}
+		lines = []string{"NO ANSWER: " + report.Escape(trouble.Error(), "")}
 	}
 	width, height := w.size()
 	lines = append(lines, w.lines(cmp.Or(width, 100))...)

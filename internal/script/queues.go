@@ -3,7 +3,6 @@ package script
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,24 +32,10 @@ func (r *Runner) showQueues(ctx context.Context) error {
 	}
 	for _, row := range rows {
 		if oldest := &row[len(row)-1]; !oldest.IsNull() {
-			*oldest = value.String(age(time.Duration(oldest.Float64() * float64(time.Second))))
+			*oldest = value.String(report.Age(time.Duration(oldest.Float64() * float64(time.Second))))
 		}
 	}
 	return r.showRows(ctx, "QUEUE STATUS READY WAITING EXPIRED PROCESSED SUBSCRIBERS OLDEST", rows, "There are no queues.")
-}
-
-// age writes a duration in its two largest units.
-func age(d time.Duration) string {
-	const day = 24 * time.Hour
-	switch {
-	case d >= day:
-		return fmt.Sprintf("%dd %dh", d/day, d%day/time.Hour)
-	case d >= time.Hour:
-		return fmt.Sprintf("%dh %dm", d/time.Hour, d%time.Hour/time.Minute)
-	case d >= time.Minute:
-		return fmt.Sprintf("%dm %ds", d/time.Minute, d%time.Minute/time.Second)
-	}
-	return fmt.Sprintf("%ds", d/time.Second)
 }
 
 // showRows prints rows under the given headings, each column as wide as its data.

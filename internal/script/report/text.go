@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -88,4 +89,19 @@ func Pad(line string, width int, j Justify) string {
 		before = spare
 	}
 	return strings.Repeat(" ", before) + line + strings.Repeat(" ", spare-before)
+}
+
+// Age writes a duration in its two largest units.
+func Age(d time.Duration) string {
+	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
+	switch s := int64(d.Seconds()); {
+	case s < minute:
+		return fmt.Sprintf("%ds", s)
+	case s < hour:
+		return fmt.Sprintf("%dm%02ds", s/minute, s%minute)
+	case s < day:
+		return fmt.Sprintf("%dh%02dm", s/hour, s%hour/minute)
+	default:
+		return fmt.Sprintf("%dd%02dh", s/day, s%day/hour)
+	}
 }

@@ -5,7 +5,7 @@
 // to package table. A statement that fails changes nothing. None commits: the
 // caller does that, before and after.
 //
-// Read ddl.go first, then table.go.
+// Read ddl.go first, then editor.go.
 package ddl
 
 import (

@@ -29,6 +29,8 @@ func (t *tokenizer) directive() {
 		t.branch(true)
 	case name == "$ERROR":
 		t.errorDirective()
+	case strings.Trim(name[1:], "0123456789") == "" && len(name) > 1 && t.selected():
+		reject(ora.Errorf(911, "invalid character: %s; a placeholder is written :%s", excerpt(name), excerpt(name[1:])).At(t.pos()))
 	case len(t.selections) == 0:
 		reject(t.errDirective("$IF"))
 	case name == "$ELSIF" || name == "$ELSE":

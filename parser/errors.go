@@ -163,6 +163,12 @@ func (p *parser) hint(expected []string) string {
 		return "run one statement at a time, or put them between BEGIN and END;"
 	case wanted(theEnd) && (p.sees("LIMIT") || previous.Value == "LIMIT"):
 		return "Oracle writes FETCH FIRST n ROWS ONLY"
+	case wanted(theEnd) && p.sees("ON CONFLICT", "ON DUPLICATE"):
+		return "Oracle writes MERGE"
+	case wanted("BULK") && wanted("INTO") && p.peek(0).EOF():
+		return "RETURNING stores its values in variables, as in RETURNING id INTO :id"
+	case wanted(aStatement) && p.sees("PEEK", "WHY", "REDRIVE"):
+		return fmt.Sprintf("%s is a command of the shell; a program calls AQSH.%[1]s", p.value(0))
 	case (wanted(`";"`) || wanted(theEnd)) && (p.peek(0).EOF() || previous.Pos.Line < p.peek(0).Pos.Line):
 		return `is a ";" missing before this?`
 	case wanted(aName) && p.kind(0) == Word && isReserved(p.value(0), p.procedural):

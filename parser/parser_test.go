@@ -68,6 +68,13 @@ func TestErrorCodes(t *testing.T) {
 	mustParse(t, "SELECT "+strings.Repeat("a", maxName)+" FROM t", Options{})
 }
 
+func TestShellCommandsNameTheirRoutines(t *testing.T) {
+	_, err := Parse("redrive orders", Options{})
+	if hint := ora.From(err).Hint(); !strings.Contains(hint, "AQSH.REDRIVE") {
+		t.Errorf("got %v, with the hint %q", err, hint)
+	}
+}
+
 func TestBinds(t *testing.T) {
 	const text = `SELECT :b, ':no', JSON_OBJECT('k':v, 'l' : :2), :Comment, :"x" FROM t WHERE a = :b -- :no`
 	want := []string{"B", "2", "COMMENT", "x", "B"}

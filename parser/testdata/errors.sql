@@ -116,6 +116,14 @@ SELECT a FROM t JOIN u WHERE 1 = 1;
 SELECT a FROM t LIMIT 1;
 --> 1:23 ORA-00933: SQL command not properly ended: found "1", expected the end of the statement
 --> hint: Oracle writes FETCH FIRST n ROWS ONLY
+INSERT INTO t VALUES ($1);
+--> 1:23 ORA-00911: invalid character: $1; a placeholder is written :1
+INSERT INTO t VALUES (1) ON CONFLICT DO NOTHING;
+--> 1:26 ORA-00933: SQL command not properly ended: found "ON", expected the end of the statement
+--> hint: Oracle writes MERGE
+INSERT INTO t VALUES (1) RETURNING a;
+--> 1:37 ORA-00905: missing keyword: found the end of the statement, expected BULK or INTO
+--> hint: RETURNING stores its values in variables, as in RETURNING id INTO :id
 SELECT a FROM t START WITH a = 1;
 --> 1:33 ORA-01788: CONNECT BY clause required in this query block: found the end of the statement, expected CONNECT BY
 SELECT CAST(a NUMBER) FROM t;

@@ -100,7 +100,7 @@ type Config struct {
 	OnConnect []string
 
 	// Logger gets what Oracle would write to its alert log, such as a failed
-	// callback or a unit stored with compilation errors.
+	// callback or a unit stored with compilation errors. The default discards it.
 	Logger *slog.Logger
 
 	// VirtualTime gives an in-memory database a clock that jumps to the next
@@ -125,7 +125,7 @@ type Config struct {
 	MaxTransactionBytes, MaxSessionBytes int64
 
 	// MaxIndexBytes limits the memory that keeps messages in order. Past it,
-	// enqueues are refused and dequeues go on.
+	// enqueues are refused and dequeues go on. The default is 2 GiB.
 	MaxIndexBytes int64
 }
 

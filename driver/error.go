@@ -30,6 +30,7 @@ func endsSession(code int) bool {
 // under [errors.Is].
 type Error struct{ err *ora.Error }
 
+// Error returns the text that Oracle would give. It leaves out the [Error.Hint].
 func (e *Error) Error() string { return e.err.Error() }
 
 // Code returns the Oracle number, positive.

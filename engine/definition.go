@@ -44,7 +44,7 @@ func errNoQueue(name catalog.Name) error {
 	return ora.Errorf(24010, "QUEUE %s does not exist", name)
 }
 
-// Order is the order in which a table's queues deliver messages.
+// Order is the order in which a table's queues deliver messages. The numbers are stored.
 type Order uint8
 
 // The sort lists. No two messages have the same enqueue time, so
@@ -152,7 +152,7 @@ func (a Agent) String() string {
 	return a.Name + " at " + a.Address
 }
 
-// DeliveryMode selects persistent messages, buffered ones or both.
+// DeliveryMode selects persistent messages, buffered ones or both. The numbers are stored.
 type DeliveryMode uint8
 
 // The delivery modes.

@@ -8,6 +8,9 @@
 // order and says which transaction has which; it is rebuilt on Open, and changes
 // with the store only in the publish step of a commit.
 //
+// The engine is a layer of aqsh and not a way into it: [Open] needs the transaction
+// manager, which is internal. A program uses queues through package driver.
+//
 // Read index.go first, then dequeue.go, work.go and settle.go.
 package engine
 

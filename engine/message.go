@@ -50,7 +50,7 @@ const (
 	withdrawn // stored, and never shown
 )
 
-// Reason says why a message expired. It is zero if it has not.
+// Reason says why a message expired. It is zero if it has not. The numbers are stored.
 type Reason uint8
 
 // The reasons.

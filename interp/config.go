@@ -46,7 +46,7 @@ type Config struct {
 	MaxSessionBytes int64
 
 	// MaxIndexBytes limits the memory that orders waiting messages. Past it,
-	// enqueues are refused and dequeues go on. Zero selects the engine's default.
+	// enqueues are refused and dequeues go on. The default is 2 GiB.
 	MaxIndexBytes int64
 }
 

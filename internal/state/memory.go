@@ -17,8 +17,15 @@ type Memory struct {
 
 // Grow accounts for n bytes that are about to be stored in a variable.
 func (m *Memory) Grow(n int) error {
-	m.estimate += n
-	if m.estimate <= m.Limit || m.Limit == 0 {
+	if m.estimate += n; m.estimate <= m.Limit {
+		return nil
+	}
+	return m.check(n)
+}
+
+// check measures the variables, to see whether n more bytes fit.
+func (m *Memory) check(n int) error {
+	if m.Limit == 0 {
 		return nil
 	}
 	size := m.Measure() + n

@@ -2,7 +2,6 @@ package value
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/cockroachdb/apd/v3"
 
@@ -12,16 +11,17 @@ import (
 // operator is arithmetic on two numbers, in each of their representations.
 type operator struct {
 	integer func(a, b int64) (result int64, exact bool)
+	fixed   func(a, b fixed) (result fixed, exact bool) // may be nil
 	decimal func(c *apd.Context, result, a, b *apd.Decimal) (apd.Condition, error)
 	float   func(a, b float64) float64
 }
 
 var (
-	addition       = operator{addInts, (*apd.Context).Add, func(a, b float64) float64 { return a + b }}
-	subtraction    = operator{subInts, (*apd.Context).Sub, func(a, b float64) float64 { return a - b }}
-	multiplication = operator{mulInts, (*apd.Context).Mul, func(a, b float64) float64 { return a * b }}
-	division       = operator{divInts, divDecimals, func(a, b float64) float64 { return a / b }}
-	exponentiation = operator{powInts, powDecimals, math.Pow}
+	addition       = operator{AddInts, addFixed, (*apd.Context).Add, func(a, b float64) float64 { return a + b }}
+	subtraction    = operator{SubInts, subFixed, (*apd.Context).Sub, func(a, b float64) float64 { return a - b }}
+	multiplication = operator{MulInts, mulFixed, (*apd.Context).Mul, func(a, b float64) float64 { return a * b }}
+	division       = operator{DivInts, divFixed, divDecimals, func(a, b float64) float64 { return a / b }}
+	exponentiation = operator{powInts, nil, powDecimals, math.Pow}
 )
 
 func bothInts(a, b Value) bool {
@@ -30,7 +30,7 @@ func bothInts(a, b Value) bool {
 
 // Add returns a + b, for numbers, datetimes and intervals.
 func Add(a, b Value, nls *NLS) (Value, error) {
-	if sum, ok := addInts(a.n, b.n); ok && bothInts(a, b) {
+	if sum, ok := AddInts(a.n, b.n); ok && bothInts(a, b) {
 		return Int(sum), nil
 	}
 	if isTemporal(a.Kind()) || isTemporal(b.Kind()) {
@@ -41,7 +41,7 @@ func Add(a, b Value, nls *NLS) (Value, error) {
 
 // Sub returns a - b, for numbers, datetimes and intervals.
 func Sub(a, b Value, nls *NLS) (Value, error) {
-	if difference, ok := subInts(a.n, b.n); ok && bothInts(a, b) {
+	if difference, ok := SubInts(a.n, b.n); ok && bothInts(a, b) {
 		return Int(difference), nil
 	}
 	if isTemporal(a.Kind()) || isTemporal(b.Kind()) {
@@ -99,6 +99,11 @@ func (op *operator) apply(a, b Value, nls *NLS) (Value, error) {
 			return Int(n), nil
 		}
 	}
+	if x, y, ok := bothFixed(a, b); ok && op.fixed != nil {
+		if f, ok := op.fixed(x, y); ok {
+			return f.value(), nil
+		}
+	}
 	a, err := Numeric(a, nls)
 	if err != nil {
 		return Null, err
@@ -126,43 +131,6 @@ func (v Value) decimal() *apd.Decimal {
 		return d
 	}
 	return apd.New(v.n, 0)
-}
-
-func addInts(a, b int64) (int64, bool) {
-	sum := a + b
-	return sum, (sum > a) == (b > 0)
-}
-
-func subInts(a, b int64) (int64, bool) {
-	difference := a - b
-	return difference, (difference < a) == (b > 0)
-}
-
-func mulInts(a, b int64) (int64, bool) {
-	high, low := bits.Mul64(abs(a), abs(b))
-	return a * b, high == 0 && low <= math.MaxInt64
-}
-
-func abs(n int64) uint64 {
-	if n < 0 {
-		return -uint64(n)
-	}
-	return uint64(n)
-}
-
-func divInts(a, b int64) (int64, bool) {
-	if b == 0 || a == math.MinInt64 || a%b != 0 {
-		return 0, false
-	}
-	return a / b, true
-}
-
-func powInts(a, b int64) (int64, bool) {
-	result, ok := int64(1), b >= 0 && b < 64
-	for ; ok && b > 0; b-- {
-		result, ok = mulInts(result, a)
-	}
-	return result, ok
 }
 
 func divDecimals(c *apd.Context, result, a, b *apd.Decimal) (apd.Condition, error) {

@@ -30,6 +30,11 @@ func Compare(a, b Value, nls *NLS) (int, error) {
 		if a.ref == nil && b.ref == nil {
 			return cmp.Compare(a.n, b.n), nil
 		}
+		if f, g, ok := bothFixed(a, b); ok {
+			if x, y, _, ok := aligned(f, g); ok {
+				return cmp.Compare(x, y), nil
+			}
+		}
 		return a.decimal().Cmp(b.decimal()), nil
 	case KindFloat:
 		return compareFloats(a.Float64(), b.Float64()), nil

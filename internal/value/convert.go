@@ -19,6 +19,9 @@ import (
 // [Conversion] refuses at compile time, since CAST and binds need them: one
 // collection type to another, and BOOLEAN to and from numbers and text.
 func (t *Type) Convert(v Value, nls *NLS) (Value, error) {
+	if v.Kind() == KindNumber && t.Kind == KindNumber {
+		return t.constrainNumber(v)
+	}
 	if v.Kind() != t.Kind && !v.IsNull() && !t.IsAny() {
 		var err error
 		if v, err = t.cast(v, nls.orDefault()); err != nil {
@@ -213,10 +216,8 @@ func (v Value) below(power int) bool {
 	if d, ok := v.ref.(*apd.Decimal); ok {
 		return magnitude(d) < power
 	}
-	return v.n == 0 || power > 18 || power > 0 && v.n < pow10(power) && v.n > -pow10(power)
+	return v.n == 0 || power > intDigits || power > 0 && v.n < pow10(power) && v.n > -pow10(power)
 }
-
-func pow10(n int) int64 { return int64(math.Pow10(n)) }
 
 func (t *Type) constrainBytes(v Value) (Value, error) {
 	length := int(v.n)

@@ -53,7 +53,7 @@ func Decimal(d *apd.Decimal) (Value, error) {
 	if magnitude(d) > maxExponent {
 		return Null, ErrOverflow
 	}
-	if d.Exponent >= 0 && magnitude(d) <= 18 {
+	if d.Exponent >= 0 && magnitude(d) <= intDigits {
 		if n, err := d.Int64(); err == nil {
 			return Int(n), nil
 		}
@@ -84,6 +84,9 @@ func Round(v Value, places int, mode apd.Rounder) (Value, error) {
 	d, ok := v.ref.(*apd.Decimal)
 	if v.IsNull() || !ok && places >= 0 || ok && int(-d.Exponent) <= places {
 		return v, nil
+	}
+	if f, ok := v.fixed(); ok && places >= 0 {
+		return f.round(places, mode).value(), nil
 	}
 	d = v.Decimal()
 	roundDecimal(d, max(places, -2*maxExponent), mode)

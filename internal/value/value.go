@@ -207,6 +207,13 @@ const valueSize = int(unsafe.Sizeof(Value{}))
 // Size returns roughly how many bytes of memory v holds. It walks objects and
 // collections, so it takes time in proportion to them.
 func (v Value) Size() int {
+	if v.ref == nil {
+		return valueSize
+	}
+	return v.referenceSize()
+}
+
+func (v Value) referenceSize() int {
 	size := valueSize
 	switch ref := v.ref.(type) {
 	case *byte:

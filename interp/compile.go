@@ -230,15 +230,7 @@ func (c *compiler) assign(n *ast.Assign) step {
 	return assignment(target, x)
 }
 
-func assignment(target, x *expr.Expr) step {
-	return func(e *expr.Env) (jump, error) {
-		v, err := x.Owned(e)
-		if err != nil {
-			return proceed, err
-		}
-		return proceed, target.Store(e, v)
-	}
-}
+func assignment(target, x *expr.Expr) step { return action(expr.Assignment(target, x)) }
 
 func (c *compiler) callStatement(n *ast.CallStmt) step {
 	plsql := *c

@@ -27,6 +27,10 @@ func element(list, key *Expr) *Expr {
 	elem := Map2(t, list, key, func(list, key value.Value, _ *value.NLS) (value.Value, error) {
 		return list.Collection().Get(key)
 	})
+	elem.read = Lift2(list.read, key.QuickInt(), func(list value.Value, key int64) (value.Value, bool) {
+		v, err := list.Collection().Get(value.Int(key))
+		return v, err == nil
+	})
 	if list.Ref == nil {
 		return elem
 	}

@@ -88,8 +88,9 @@ func (c *Compiler) compared(op ast.Op, x, y *Expr) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	left, right := x.Eval, y.Eval
-	return &Expr{Type: value.BooleanType, Eval: func(e *Env) (value.Value, error) {
+	s := ordered(holds[op], x, y)
+	left, right := s.operand(x).Eval, s.operand(y).Eval
+	return s.before(&Expr{Type: value.BooleanType, Eval: func(e *Env) (value.Value, error) {
 		a, err := left(e)
 		if err != nil {
 			return value.Null, err
@@ -99,7 +100,7 @@ func (c *Compiler) compared(op ast.Op, x, y *Expr) (*Expr, error) {
 			return value.Null, err
 		}
 		return test(e, a, b)
-	}}, nil
+	}}), nil
 }
 
 // operands compiles an expression, or each of a tuple.
@@ -180,7 +181,7 @@ func (c *Compiler) between(n *ast.Between) (*Expr, error) {
 // just once however often build uses it.
 func Once(x *Expr, build func(*Expr) (*Expr, error)) (*Expr, error) {
 	var held value.Value
-	body, err := build(&Expr{Type: x.Type, Eval: func(*Env) (value.Value, error) { return held, nil }})
+	body, err := build(holding(x.Type, &held))
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,7 @@
 // Compiled code belongs to the session that compiled it, and is good until the
 // catalog's version changes. That lets it keep buffers and needs no locks.
 //
-// Read expr.go first, then compiler.go, name.go and routine.go.
+// Read expr.go first, then compiler.go, name.go, routine.go and shortcut.go.
 package expr
 
 import (
@@ -39,7 +39,16 @@ type Expr struct {
 	Fresh bool
 
 	pipe func(*Env) iter.Seq2[value.Value, error] // set for a call of a pipelined function
+
+	// These are for shortcuts.
+	local   *local             // set for a variable in a slot
+	read    Quick[value.Value] // set for any variable, or a part of one
+	quick   Shortcut           // what Eval tries first
+	general Eval               // what it falls back on
 }
+
+// local is where a variable is: a slot of the Env at some depth.
+type local struct{ depth, slot int }
 
 // Env is what an expression is evaluated in.
 type Env struct {
@@ -86,9 +95,20 @@ func (x *Expr) Value() value.Value {
 // Variable returns the expression for a slot of the Env at the given depth.
 func Variable(t *value.Type, depth, slot int) *Expr {
 	return &Expr{
+		Type:  t,
+		Eval:  func(e *Env) (value.Value, error) { return e.At(depth).Slots[slot], nil },
+		Ref:   func(e *Env) (*value.Value, error) { return &e.At(depth).Slots[slot], nil },
+		local: &local{depth, slot},
+		read:  func(e *Env) (value.Value, bool) { return e.At(depth).Slots[slot], true },
+	}
+}
+
+// holding returns the expression whose value is whatever cell holds.
+func holding(t *value.Type, cell *value.Value) *Expr {
+	return &Expr{
 		Type: t,
-		Eval: func(e *Env) (value.Value, error) { return e.At(depth).Slots[slot], nil },
-		Ref:  func(e *Env) (*value.Value, error) { return &e.At(depth).Slots[slot], nil },
+		Eval: func(*Env) (value.Value, error) { return *cell, nil },
+		read: func(*Env) (value.Value, bool) { return *cell, true },
 	}
 }
 
@@ -106,24 +126,6 @@ func (x *Expr) Owned(e *Env) (value.Value, error) {
 		return v, err
 	}
 	return v.Clone(), err
-}
-
-// Store converts v to x's type and assigns it to x, which must have a Ref. It
-// takes v over.
-func (x *Expr) Store(e *Env, v value.Value) error {
-	v, err := x.Type.Convert(v, e.NLS())
-	if err != nil {
-		return err
-	}
-	if err := e.Session.Memory.Grow(v.Size()); err != nil {
-		return err
-	}
-	ref, err := x.Ref(e)
-	if err != nil {
-		return err
-	}
-	*ref = v
-	return nil
 }
 
 // Map returns the expression that applies f to x.
@@ -176,7 +178,8 @@ func Converted(x *Expr, t *value.Type) *Expr {
 			return Constant(t, v)
 		}
 	}
-	converted := Map(t, x, func(e *Env, v value.Value) (value.Value, error) { return t.Convert(v, e.NLS()) })
+	s := x.shortcutAs(t)
+	converted := Map(t, s.operand(x), func(e *Env, v value.Value) (value.Value, error) { return t.Convert(v, e.NLS()) })
 	converted.Fresh = x.Fresh
-	return converted
+	return s.before(converted)
 }

@@ -52,6 +52,7 @@ func (c *Compiler) invoke(sym *Symbol, args []argument, as use) (*Expr, error) {
 	if r.Inline != nil {
 		return r.Inline(c, b.exprs())
 	}
+	shortcut := b.shortcut()
 	s, err := c.newSite(b)
 	if err != nil {
 		return nil, err
@@ -78,7 +79,22 @@ func (c *Compiler) invoke(sym *Symbol, args []argument, as use) (*Expr, error) {
 	if c.SQL && r.Declared {
 		x.Eval = noDataIsNull(x.Eval)
 	}
-	return x, nil
+	return shortcut.before(x), nil
+}
+
+// shortcut returns the routine's shortcut for these arguments, and leaves them
+// as its operands.
+func (b *binding) shortcut() Shortcut {
+	if b.routine.Shortcut == nil {
+		return Shortcut{}
+	}
+	s := b.routine.Shortcut(b.exprs())
+	for i, a := range b.args {
+		if a.x != nil {
+			b.args[i].x = s.operand(a.x)
+		}
+	}
+	return s
 }
 
 func (c *Compiler) newSite(b *binding) (*site, error) {

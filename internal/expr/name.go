@@ -168,6 +168,7 @@ func Field(x *Expr, i int) *Expr {
 		v, err := eval(e)
 		return v.Field(i), err
 	}}
+	field.read = Lift(x.read, func(v value.Value) (value.Value, bool) { return v.Field(i), true })
 	if x.Ref == nil {
 		return field
 	}

@@ -10,15 +10,17 @@ import (
 type operator struct {
 	result func(a, b *value.Type) (*value.Type, bool)
 	apply  func(a, b value.Value, nls *value.NLS) (value.Value, error)
+
+	shortcut func(x, y *Expr) Shortcut
 }
 
 var operators = map[ast.Op]operator{
-	ast.Add:    {value.AddType, value.Add},
-	ast.Sub:    {value.SubType, value.Sub},
-	ast.Mul:    {value.MulType, value.Mul},
-	ast.Div:    {value.DivType, value.Div},
-	ast.Pow:    {value.PowerType, value.Power},
-	ast.Concat: {value.ConcatType, value.Concat},
+	ast.Add:    {value.AddType, value.Add, sum},
+	ast.Sub:    {value.SubType, value.Sub, difference},
+	ast.Mul:    {value.MulType, value.Mul, product},
+	ast.Div:    {value.DivType, value.Div, quotient},
+	ast.Pow:    {value.PowerType, value.Power, func(_, _ *Expr) Shortcut { return Shortcut{} }},
+	ast.Concat: {value.ConcatType, value.Concat, concatenation},
 }
 
 func (c *Compiler) unary(n *ast.Unary) (*Expr, error) {
@@ -40,7 +42,9 @@ func (c *Compiler) unary(n *ast.Unary) (*Expr, error) {
 	if n.Op == ast.Plus {
 		return Converted(x, t).ReadOnly(), nil
 	}
-	return folded(c, Map(t, x, func(e *Env, v value.Value) (value.Value, error) { return value.Neg(v, e.NLS()) }), x), nil
+	s := difference(Constant(value.NumberType, value.Int(0)), x)
+	negative := Map(t, s.operand(x), func(e *Env, v value.Value) (value.Value, error) { return value.Neg(v, e.NLS()) })
+	return folded(c, s.before(negative), x), nil
 }
 
 func (c *Compiler) binary(n *ast.Binary) (*Expr, error) {
@@ -67,7 +71,8 @@ func (c *Compiler) binary(n *ast.Binary) (*Expr, error) {
 	if !ok {
 		return nil, c.errOperands(string(n.Op), x.Type, y.Type)
 	}
-	return folded(c, Map2(t, x, y, op.apply), x, y), nil
+	s := op.shortcut(x, y)
+	return folded(c, s.before(Map2(t, s.operand(x), s.operand(y), op.apply)), x, y), nil
 }
 
 // folded returns x as a constant if its operands are constants that no session
@@ -103,10 +108,15 @@ func junction(conditions []*Expr, all bool) *Expr {
 	if len(conditions) == 1 {
 		return conditions[0]
 	}
-	return &Expr{Type: value.BooleanType, Eval: func(e *Env) (value.Value, error) {
+	s := settled(conditions, all)
+	evals := make([]Eval, len(conditions))
+	for i, cond := range conditions {
+		evals[i] = s.operand(cond).Eval
+	}
+	return s.before(&Expr{Type: value.BooleanType, Eval: func(e *Env) (value.Value, error) {
 		result := value.Bool(all)
-		for _, cond := range conditions {
-			v, err := cond.Eval(e)
+		for _, cond := range evals {
+			v, err := cond(e)
 			switch {
 			case err != nil:
 				return value.Null, err
@@ -117,7 +127,7 @@ func junction(conditions []*Expr, all bool) *Expr {
 			}
 		}
 		return result, nil
-	}}
+	}})
 }
 
 // Not is three-valued NOT.
@@ -133,7 +143,8 @@ func negated(x *Expr, not bool) *Expr {
 	if x == nil || !not {
 		return x
 	}
-	return Map(value.BooleanType, x, func(_ *Env, v value.Value) (value.Value, error) { return Not(v), nil })
+	s := Shortcut{Bool: Lift(x.QuickBool(), func(b bool) (bool, bool) { return !b, true })}
+	return s.before(Map(value.BooleanType, s.operand(x), func(_ *Env, v value.Value) (value.Value, error) { return Not(v), nil }))
 }
 
 func (c *Compiler) atTimeZone(n *ast.AtTimeZone) (*Expr, error) {

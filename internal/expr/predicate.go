@@ -27,7 +27,14 @@ func unlessNull(f func(value.Value) bool) func(value.Value) value.Value {
 }
 
 func (c *Compiler) isNull(n *ast.IsNull) (*Expr, error) {
-	return c.predicate(n.X, false, func(v value.Value) value.Value { return value.Bool(v.IsNull() != n.Not) })
+	x, err := c.Compile(n.X)
+	if err != nil {
+		return nil, err
+	}
+	s := Shortcut{Bool: Lift(x.read, func(v value.Value) (bool, bool) { return v.IsNull() != n.Not, true })}
+	return s.before(Map(value.BooleanType, x, func(_ *Env, v value.Value) (value.Value, error) {
+		return value.Bool(v.IsNull() != n.Not), nil
+	})), nil
 }
 
 var isTests = map[string]func(value.Value) value.Value{

@@ -51,6 +51,10 @@ type Routine struct {
 	// that do not evaluate all their arguments, such as NVL.
 	Inline func(c *Compiler, args []*Expr) (*Expr, error)
 
+	// Shortcut, if set, is given the arguments as Specialize is, and returns a
+	// quick way to the results that Run gives for the usual ones.
+	Shortcut func(args []*Expr) Shortcut
+
 	// Declared marks a routine written in PL/SQL.
 	Declared bool
 

@@ -19,7 +19,7 @@ import (
 // Library returns the functions.
 func Library() builtin.Library {
 	return builtin.Library{
-		Functions: slices.Concat(
+		Functions: withShortcuts(slices.Concat(
 			stringFunctions(), searchFunctions(), characterFunctions(), regexpFunctions(),
 			numberFunctions(), mathFunctions(), dateFunctions(), conversions(), generalFunctions(), floatConstants(),
 			define.Refused("Text is compared by its bytes, and is not normalised.", "NLSSORT COMPOSE DECOMPOSE TO_SINGLE_BYTE TO_MULTI_BYTE"),
@@ -29,7 +29,7 @@ func Library() builtin.Library {
 			define.Refused("The database cannot read files.", "BFILENAME"),
 			define.Refused("There are no system change numbers.", "SCN_TO_TIMESTAMP TIMESTAMP_TO_SCN ORA_ROWSCN"),
 			define.Refused("There are no object references.", "REF DEREF MAKE_REF REFTOHEX"),
-		),
+		)),
 		Classes: lists(),
 		Forms:   []builtin.Form{compileForm},
 	}

@@ -42,6 +42,7 @@ type failure struct{ error }
 func (f failure) Unwrap() error { return f.error }
 
 func main() {
+	delayFirstCollection()
 	console := shell.NewConsole(os.Stdin, os.Stdout, os.Stderr)
 	ctx := console.Watch(context.Background())
 	root := newRoot(console)

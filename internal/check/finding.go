@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aqsh-db/aqsh/internal/ora"
 	"github.com/aqsh-db/aqsh/internal/script/report"
@@ -157,9 +158,11 @@ func (fs *findings) report() Report {
 
 // innermost matches the code and the text of an error, within any ORA-06550
 // that wraps it with a line and column of its own.
-var innermost = regexp.MustCompile(`(?s)^(?:ORA-06550: line \d+, column \d+: )?(?:PL/SQL: )?((?:ORA|PLS)-\d+): (.*)`)
+var innermost = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)^(?:ORA-06550: line \d+, column \d+: )?(?:PL/SQL: )?((?:ORA|PLS)-\d+): (.*)`)
+})
 
 func describe(err *ora.Error) (code, message string) {
-	m := innermost.FindStringSubmatch(err.CompileText())
+	m := innermost().FindStringSubmatch(err.CompileText())
 	return m[1], strings.TrimPrefix(m[2], "unimplemented feature: ")
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/aqsh-db/aqsh/internal/ast"
 	"github.com/aqsh-db/aqsh/internal/ora"
@@ -17,14 +18,16 @@ func execute(s *state.Session, stmt ast.Stmt) (command string, handled bool, err
 	return "", false, nil
 }
 
-var sessionName = regexp.MustCompile(`^\s*(\d{1,9})\s*,\s*(\d{1,9})\s*(?:,\s*@\s*1\s*)?$`)
+var sessionName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(\d{1,9})\s*,\s*(\d{1,9})\s*(?:,\s*@\s*1\s*)?$`)
+})
 
 func killSession(s *state.Session, name string) error {
 	const where = "V$SESSION has each session's SID and SERIAL#"
 	if err := s.Rights().Require("ALTER SYSTEM"); err != nil {
 		return err
 	}
-	numbers := sessionName.FindStringSubmatch(name)
+	numbers := sessionName().FindStringSubmatch(name)
 	if numbers == nil {
 		return ora.Errorf(26, "missing or invalid session ID").WithHint("write 'SID,SERIAL#'; %s", where)
 	}

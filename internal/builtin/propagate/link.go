@@ -3,6 +3,7 @@ package propagate
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/aqsh-db/aqsh/catalog"
 	"github.com/aqsh-db/aqsh/internal/ast"
@@ -33,13 +34,15 @@ const (
 )
 
 var (
-	easyConnect = regexp.MustCompile(`^([\w$#]+/.*@)?(//)?([\w.-]+|\[[[:xdigit:]:.]+\]):\d+/[\w.$-]+$`)
-	allowOption = regexp.MustCompile(`(?i)[?&]allow`)
+	easyConnect = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^([\w$#]+/.*@)?(//)?([\w.-]+|\[[[:xdigit:]:.]+\]):\d+/[\w.$-]+$`)
+	})
+	allowOption = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)[?&]allow`) })
 )
 
 func kindOf(dsn string) dsnKind {
 	switch {
-	case strings.HasPrefix(dsn, "aq://") || easyConnect.MatchString(dsn):
+	case strings.HasPrefix(dsn, "aq://") || easyConnect().MatchString(dsn):
 		return onNetwork
 	case dsn == "" || strings.HasPrefix(dsn, "("):
 		return undialable
@@ -102,7 +105,7 @@ func createLink(s *state.Session, stmt *ast.CreateLink) error {
 func mayLinkTo(s *state.Session, dsn string) error {
 	denied := ora.Errorf(ora.CodePrivileges, "insufficient privileges")
 	switch {
-	case allowOption.MatchString(dsn):
+	case allowOption().MatchString(dsn):
 		return denied.WithHint("A link's DSN takes no allow options. Those of the process that has the database open apply.")
 	case kindOf(dsn) != onMachine:
 		return nil
@@ -128,7 +131,7 @@ func dropLink(s *state.Session, stmt *ast.Drop) error {
 	return s.Edit().Drop(s.Ctx, def.ID)
 }
 
-var passwordSetting = regexp.MustCompile(`(?is)password\s*=.*`)
+var passwordSetting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)password\s*=.*`) })
 
 // host returns the DSN without its login and its options, either of which may
 // hold a password. Where it is not clear which part is which, it shows less.
@@ -141,5 +144,5 @@ func (l *link) host() string {
 	if strings.Contains(options, "@") && !strings.HasPrefix(location, "file:") { // the ? may be in the password
 		return scheme
 	}
-	return scheme + passwordSetting.ReplaceAllString(rest[strings.LastIndexByte(rest, '@')+1:], "")
+	return scheme + passwordSetting().ReplaceAllString(rest[strings.LastIndexByte(rest, '@')+1:], "")
 }

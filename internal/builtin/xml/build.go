@@ -3,6 +3,7 @@ package xml
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/aqsh-db/aqsh/internal/ast"
 	"github.com/aqsh-db/aqsh/internal/builtin/define"
@@ -35,11 +36,13 @@ func enclosing(name, noun, before, after, forbidden string) *expr.Routine {
 	}, expr.In("value", value.ClobType))
 }
 
-var namePattern = regexp.MustCompile(`^[\pL_][\pL\pN_.\-]*(:[\pL_][\pL\pN_.\-]*)?$`)
+var namePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\pL_][\pL\pN_.\-]*(:[\pL_][\pL\pN_.\-]*)?$`)
+})
 
 // xmlName returns the name of an element or an attribute, if XML allows it.
 func xmlName(name string) (string, error) {
-	if escaped := escapedName(name); namePattern.MatchString(escaped) {
+	if escaped := escapedName(name); namePattern().MatchString(escaped) {
 		return escaped, nil
 	}
 	return "", ora.Errorf(19040, "%q is not a valid XML name", name)

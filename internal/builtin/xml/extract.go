@@ -3,6 +3,7 @@ package xml
 import (
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/aqsh-db/aqsh/internal/builtin/define"
 	"github.com/aqsh-db/aqsh/internal/builtin/xml/dom"
@@ -42,12 +43,14 @@ func searcher(name, doc string, t *value.Type, result func([]*dom.Node) (value.V
 	return r
 }
 
-var declarationPattern = regexp.MustCompile(`xmlns(?::([^\s=]+))?\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s,]+))`)
+var declarationPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`xmlns(?::([^\s=]+))?\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s,]+))`)
+})
 
 // namespaceMap reads declarations such as xmlns:a="urn:a".
 func namespaceMap(text string) map[string]string {
 	namespaces := map[string]string{}
-	for _, m := range declarationPattern.FindAllStringSubmatch(text, -1) {
+	for _, m := range declarationPattern().FindAllStringSubmatch(text, -1) {
 		namespaces[m[1]] = m[2] + m[3] + m[4]
 	}
 	return namespaces

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/aqsh-db/aqsh/internal/ast"
 	"github.com/aqsh-db/aqsh/internal/builtin/xml/dom"
@@ -24,10 +25,15 @@ type query struct {
 }
 
 var (
-	prologPattern = regexp.MustCompile(
-		`^\s*(?:xquery\s+version\s+"[^"]*"|declare\s+(default\s+element\s+namespace|namespace\s+([^\s=]+)\s*=)\s*(?:"([^"]*)"|'([^']*)'))\s*;(?:\s*\(::\))?`)
-	xqueryPattern   = regexp.MustCompile(`^\s*(?:(?:for|let|copy|some|every)\s+\$|if\s*\(|declare\s|<|\d+\s+to\s)`)
-	variablePattern = regexp.MustCompile(`"[^"]*"|'[^']*'|\$[\pL_][\pL\pN_]*/?|\bfn:|\*:[\pL_][\pL\pN_.\-]*`)
+	prologPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s*(?:xquery\s+version\s+"[^"]*"|declare\s+(default\s+element\s+namespace|namespace\s+([^\s=]+)\s*=)\s*(?:"([^"]*)"|'([^']*)'))\s*;(?:\s*\(::\))?`)
+	})
+	xqueryPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s*(?:(?:for|let|copy|some|every)\s+\$|if\s*\(|declare\s|<|\d+\s+to\s)`)
+	})
+	variablePattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`"[^"]*"|'[^']*'|\$[\pL_][\pL\pN_]*/?|\bfn:|\*:[\pL_][\pL\pN_.\-]*`)
+	})
 )
 
 // literal returns the text of an argument that must be a constant.
@@ -48,12 +54,12 @@ func newQuery(c *expr.Compiler, node ast.Expr, passing []ast.Aliased, namespaces
 	if q.text, err = literal(c, node); err != nil {
 		return nil, err
 	}
-	for m := prologPattern.FindStringSubmatch(q.text); m != nil; m = prologPattern.FindStringSubmatch(q.text) {
+	for m := prologPattern().FindStringSubmatch(q.text); m != nil; m = prologPattern().FindStringSubmatch(q.text) {
 		if q.text = q.text[len(m[0]):]; m[1] != "" {
 			q.namespaces[m[2]] = m[3] + m[4]
 		}
 	}
-	if xqueryPattern.MatchString(q.text) {
+	if xqueryPattern().MatchString(q.text) {
 		return nil, ora.Unsupportedf("XQuery beyond XPath 1.0").At(node.Pos())
 	}
 	for _, p := range passing {
@@ -90,7 +96,7 @@ func (q *query) pass(c *expr.Compiler, p ast.Aliased) error {
 // compile compiles the path with the values of its variables in their place, and
 // with the little of XPath 2.0 that is only another spelling.
 func (q *query) compile(eval func(*expr.Expr) (value.Value, error)) (_ *dom.Path, err error) {
-	text := variablePattern.ReplaceAllStringFunc(q.text, func(token string) string {
+	text := variablePattern().ReplaceAllStringFunc(q.text, func(token string) string {
 		name, isVariable := strings.CutPrefix(strings.TrimSuffix(token, "/"), "$")
 		x, passed := q.variables[name]
 		switch {

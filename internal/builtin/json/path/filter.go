@@ -84,7 +84,7 @@ func (p *parser) operand() operand {
 	case !p.accept("$"):
 		v := p.literal()
 		return func(*context, Item) iter.Seq[Item] { return one(v) }
-	case wordPattern.MatchString(p.rest) || strings.HasPrefix(p.rest, `"`):
+	case wordPattern().MatchString(p.rest) || strings.HasPrefix(p.rest, `"`):
 		name := p.name()
 		p.variables = append(p.variables, name)
 		return func(ctx *context, _ Item) iter.Seq[Item] { return one(ctx.variables[name]) }
@@ -94,12 +94,12 @@ func (p *parser) operand() operand {
 }
 
 func (p *parser) literal() Item {
-	token := p.token(stringPattern)
+	token := p.token(stringPattern())
 	if token == "" {
-		token = p.token(numberPattern)
+		token = p.token(numberPattern())
 	}
 	if token == "" {
-		token = p.token(wordPattern)
+		token = p.token(wordPattern())
 	}
 	return p.json(token, "a value")
 }
@@ -142,7 +142,7 @@ func (p *parser) comparison(left operand) condition {
 }
 
 func (p *parser) regexp(left operand, before, after string) condition {
-	re, err := pattern.Compile(before+p.json(p.token(stringPattern), "a pattern").Str+after, "")
+	re, err := pattern.Compile(before+p.json(p.token(stringPattern()), "a pattern").Str+after, "")
 	if err != nil {
 		p.stop(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/tidwall/gjson"
@@ -66,10 +67,10 @@ func (p *parser) expect(symbol string) {
 }
 
 var (
-	wordPattern    = regexp.MustCompile(`^[\pL_][\pL\pN_$#]*`)
-	integerPattern = regexp.MustCompile(`^\d{1,9}`)
-	numberPattern  = regexp.MustCompile(`^[-+]?[\d.]+([eE][-+]?\d+)?`)
-	stringPattern  = regexp.MustCompile(`^("(\\.|[^"\\])*"|'(\\.|[^'\\])*')`)
+	wordPattern    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL_][\pL\pN_$#]*`) })
+	integerPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{1,9}`) })
+	numberPattern  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+]?[\d.]+([eE][-+]?\d+)?`) })
+	stringPattern  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^("(\\.|[^"\\])*"|'(\\.|[^'\\])*')`) })
 )
 
 func (p *parser) token(pattern *regexp.Regexp) string {
@@ -81,7 +82,7 @@ func (p *parser) token(pattern *regexp.Regexp) string {
 
 func (p *parser) keyword(word string) bool {
 	before := p.rest
-	if strings.EqualFold(p.token(wordPattern), word) {
+	if strings.EqualFold(p.token(wordPattern()), word) {
 		return true
 	}
 	p.rest = before
@@ -98,10 +99,10 @@ func (p *parser) json(token, wanted string) Item {
 }
 
 func (p *parser) name() string {
-	if word := p.token(wordPattern); word != "" {
+	if word := p.token(wordPattern()); word != "" {
 		return word
 	}
-	return p.json(p.token(stringPattern), "a name").Str
+	return p.json(p.token(stringPattern()), "a name").Str
 }
 
 func (p *parser) steps() (steps []step) {
@@ -168,7 +169,7 @@ func (p *parser) position() position {
 }
 
 func (p *parser) integer() int {
-	n, err := strconv.Atoi(p.token(integerPattern))
+	n, err := strconv.Atoi(p.token(integerPattern()))
 	if err != nil {
 		p.fail("an index")
 	}

@@ -6,9 +6,9 @@ import (
 	"runtime/debug"
 )
 
-// firstCollectionPercent puts the first garbage collection at 16 MiB of heap.
+// firstCollectionPercent puts the first garbage collection at 32 MiB of heap.
 // Go's own 4 MiB is reached while the database opens, when nearly all is live.
-const firstCollectionPercent = 400
+const firstCollectionPercent = 800
 
 // delayFirstCollection lets a short script end before the collector has begun.
 // From its first cycle on, the collector keeps its usual pace.

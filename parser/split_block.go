@@ -1,6 +1,9 @@
 package parser
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // blockShape says how to find the end of a PL/SQL piece.
 type blockShape struct {
@@ -145,7 +148,7 @@ func (o *outline) ends(previous, t, next Token) bool {
 		o.opensOnIs, o.parens = false, 0
 		return len(o.open) == 0 && !o.lost
 	case t.Kind == Word && !previous.is(".") && !previous.is(":") && !previous.is("&") && (t.is("END") || !previous.is("END")):
-		o.keyword(strings.ToUpper(t.Text), next)
+		o.keyword(previous, strings.ToUpper(t.Text), next)
 	}
 	return false
 }
@@ -161,14 +164,21 @@ func (o *outline) directive(t Token) {
 	}
 }
 
-func (o *outline) keyword(word string, next Token) {
+var callSpecWords = []string{"JAVA", "C", "JAVASCRIPT", "LIBRARY", "NAME", "LANGUAGE"}
+
+func (o *outline) keyword(previous Token, word string, next Token) {
 	switch word {
 	case "PROCEDURE", "FUNCTION":
 		o.opensOnIs = o.parens == 0
 	case "IS", "AS":
-		if o.opensOnIs && o.parens == 0 && !next.is("RESULT") && !next.is("LANGUAGE") && !next.is("EXTERNAL") {
+		if o.opensOnIs && o.parens == 0 && !previous.is("SELF") { // RETURN SELF AS RESULT
 			o.opensOnIs = false
 			o.open = append(o.open, inDeclarations)
+		}
+	case "LANGUAGE", "EXTERNAL":
+		// A call specification has no END. Before any other word, these name a variable.
+		if (previous.is("IS") || previous.is("AS")) && len(o.open) > 0 && slices.ContainsFunc(callSpecWords, next.is) {
+			o.open = o.open[:len(o.open)-1]
 		}
 	case "DECLARE":
 		o.open = append(o.open, inDeclarations)

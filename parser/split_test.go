@@ -73,6 +73,8 @@ func TestSplitterFindsTheEndWithoutASlash(t *testing.T) {
 		"begin for i in 1..case when a then 2 end loop null; end loop; end;",
 		"begin $if a $then if b then $else if c then $end d; end if; end;",
 		"create or replace editionable procedure if not exists p(a date := cast(b as date)) as c date; begin null; end p;",
+		"create function f return date is result date; begin return result; end;",
+		"create package body p as language char; procedure q is external date; begin null; end; end;",
 		"create function f return date as language java name 'J.f()';",
 		"create package p as function f return date; cursor c is select a as b from t; end;",
 		"create package body p as function f return date is begin null; end; end p;",

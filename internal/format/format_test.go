@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/diff"
 
@@ -19,6 +20,11 @@ import (
 	"github.com/aqsh-db/aqsh/internal/store"
 	"github.com/aqsh-db/aqsh/interp"
 )
+
+func TestMain(m *testing.M) {
+	time.Local = time.UTC // the dictionary gives dates by the machine's clock
+	m.Run()
+}
 
 // sample is the folder of one format.
 type sample string
@@ -66,6 +72,7 @@ func (s sample) check(t *testing.T, dir string) []byte {
 	db, err := interp.Open(interp.Config{Dir: dir})
 	must(t, err)
 	defer func() { must(t, db.Close()) }()
+	must(t, db.Advance(t.Context(), 20*365*24*time.Hour)) // so that a result that depends on the date shows now
 	if faults := operate(t, db, session.Verify); len(faults) > 0 {
 		t.Errorf("verify found:\n%s", faults)
 	}

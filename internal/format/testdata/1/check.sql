@@ -70,8 +70,9 @@ END;
 PROMPT -- messages
 SELECT SUBSTR(utl_raw.cast_to_varchar2(user_data), 1, 14) payload, utl_raw.length(user_data) len, msg_id, queue, msg_state, msg_priority, corr_id,
        retry_count, expiration, expiration_reason, exception_queue, original_queue_name, sender_name, sender_address,
-       t.user_prop.AccessVarchar2() property, enq_timestamp, enq_user_id, deq_timestamp
+       enq_timestamp, enq_user_id, deq_timestamp
   FROM aq$states_qt t ORDER BY 1;
+SELECT t.user_prop.AccessVarchar2() property FROM states_qt t WHERE corrid = 'c1';
 SELECT consumer_name, address, msg_state FROM aq$topics_qt ORDER BY 1, 2;
 SELECT utl_raw.cast_to_varchar2(user_data) payload, original_msgid, sender_address FROM aq$arrivals_qt;
 SELECT utl_raw.cast_to_varchar2(user_data) payload, msg_state FROM aq$buffers_qt;

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/aqsh-db/aqsh/internal/session"
+	"github.com/aqsh-db/aqsh/internal/value"
 	"github.com/aqsh-db/aqsh/interp"
 )
 
@@ -51,5 +52,25 @@ func BenchmarkLoop(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*turns), "ns/turn")
 		})
+	}
+}
+
+// BenchmarkBlocks measures a message's way in and out through compiled blocks.
+func BenchmarkBlocks(b *testing.B) {
+	s := connectInMemory(b)
+	exec := func(req session.Request) {
+		req.AutoCommit = true
+		if _, err := s.Exec(b.Context(), req); err != nil {
+			b.Fatal(err)
+		}
+	}
+	exec(session.Request{Text: `BEGIN
+		DBMS_AQADM.CREATE_QUEUE_TABLE('qt', 'RAW'); DBMS_AQADM.CREATE_QUEUE('q', 'qt'); DBMS_AQADM.START_QUEUE('q'); END;`})
+	const block = `DECLARE o DBMS_AQ.%s_OPTIONS_T; p DBMS_AQ.MESSAGE_PROPERTIES_T; id RAW(16); BEGIN DBMS_AQ.%[1]s('q', o, p, :1, id); END;`
+	put := session.Request{Text: fmt.Sprintf(block, "ENQUEUE"), Binds: []session.Bind{{Value: value.Raw(make([]byte, 256))}}}
+	take := session.Request{Text: fmt.Sprintf(block, "DEQUEUE"), Binds: []session.Bind{{Out: true, Type: value.RawType}}}
+	for b.Loop() {
+		exec(put)
+		exec(take)
 	}
 }

@@ -114,12 +114,26 @@ func (c *compiler) declareVar(n *ast.VarDecl) step {
 		return nil
 	}
 	x := c.variable(t, n)
+	if t.Kind == value.KindRecord && first.Const && !first.Value().IsNull() && c.pkg == nil {
+		// Such are the options and properties around nearly every call of DBMS_AQ.
+		c.declareVariable(n.Name, expr.CopiedOnWrite(x, first.Value()))
+		return sharing(c.frame.size-1, first.Value())
+	}
 	if n.Constant {
 		c.declareVariable(n.Name, x.ReadOnly())
 	} else {
 		c.declareVariable(n.Name, x)
 	}
 	return initialization(x, first)
+}
+
+// sharing puts v, uncopied, in a slot of the present frame.
+func sharing(slot int, v value.Value) step {
+	size := v.Size()
+	return func(e *expr.Env) (jump, error) {
+		e.Slots[slot] = v
+		return proceed, e.Session.Memory.Grow(size)
+	}
 }
 
 // initialization is an assignment of a value that has the variable's type already.

@@ -15,13 +15,12 @@ func Assignment(target, x *Expr) func(*Env) error {
 	}
 	switch {
 	case s.Int != nil && target.local != nil:
-		depth, slot := target.local.depth, target.local.slot
 		return func(e *Env) error {
 			n, ok := s.Int(e)
 			if !ok {
 				return general(e)
 			}
-			e.At(depth).Slots[slot] = value.Int(n) // the slot is all the memory that it takes
+			*target.local.in(e) = value.Int(n) // the slot is all the memory that it takes
 			return nil
 		}
 	case s.Int != nil:
@@ -63,6 +62,10 @@ func (x *Expr) Store(e *Env, v value.Value) error {
 func (x *Expr) put(e *Env, v value.Value) error {
 	if err := e.Session.Memory.Grow(v.Size()); err != nil {
 		return err
+	}
+	if x.local != nil {
+		*x.local.in(e) = v
+		return nil
 	}
 	ref, err := x.Ref(e)
 	if err != nil {

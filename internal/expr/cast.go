@@ -151,7 +151,7 @@ func (c *Compiler) treat(n *ast.Treat) (*Expr, error) {
 		return value.Null, value.Errorf("cannot assign supertype instance to subtype")
 	})
 	if n.Generalised {
-		treated.Ref = x.Ref
+		treated.Ref, treated.unshare = x.Ref, x.unshare
 	}
 	return treated, nil
 }

@@ -34,6 +34,7 @@ func element(list, key *Expr) *Expr {
 	if list.Ref == nil {
 		return elem
 	}
+	elem.unshare = list.unshare
 	elem.Ref = func(e *Env) (*value.Value, error) {
 		// The subscript may call a function that changes the collection, so it
 		// comes before any address is taken.

@@ -40,8 +40,13 @@ type Expr struct {
 
 	pipe func(*Env) iter.Seq2[value.Value, error] // set for a call of a pipelined function
 
+	local *local // set for a variable in a slot
+
+	// unshare is set for a variable from [CopiedOnWrite], and for its parts. It
+	// must be called before what Eval gives is changed in place.
+	unshare func(*Env)
+
 	// These are for shortcuts.
-	local   *local             // set for a variable in a slot
 	read    Quick[value.Value] // set for any variable, or a part of one
 	quick   Shortcut           // what Eval tries first
 	general Eval               // what it falls back on
@@ -49,6 +54,8 @@ type Expr struct {
 
 // local is where a variable is: a slot of the Env at some depth.
 type local struct{ depth, slot int }
+
+func (l local) in(e *Env) *value.Value { return &e.At(l.depth).Slots[l.slot] }
 
 // Env is what an expression is evaluated in.
 type Env struct {
@@ -101,6 +108,23 @@ func Variable(t *value.Type, depth, slot int) *Expr {
 		local: &local{depth, slot},
 		read:  func(e *Env) (value.Value, bool) { return e.At(depth).Slots[slot], true },
 	}
+}
+
+// CopiedOnWrite returns x, a [Variable], as one whose slot may be given the
+// record initial itself. It takes a copy before any part of that is changed, so
+// a record that is only read, or is replaced whole, costs nothing to declare.
+func CopiedOnWrite(x *Expr, initial value.Value) *Expr {
+	c := *x
+	c.unshare = func(e *Env) {
+		if slot := x.local.in(e); slot.Object() == initial.Object() {
+			*slot = initial.Clone()
+		}
+	}
+	c.Ref = func(e *Env) (*value.Value, error) {
+		c.unshare(e)
+		return x.Ref(e)
+	}
+	return &c
 }
 
 // holding returns the expression whose value is whatever cell holds.

@@ -138,13 +138,24 @@ func (c *Compiler) addArgument(s *site, i int, p *Param, a argument, r *Routine)
 		return ora.PLSf(363, "expression 'SELF' cannot be used as an assignment target in call to '%s'", r.Name)
 	}
 	if p.Mode == ast.ModeInOut {
-		eval := Converted(x, p.Type).Eval
-		if !p.NoCopy {
-			eval = Converted(x, p.Type).Owned
-		}
-		s.inputs = append(s.inputs, input{index: i, eval: eval})
+		s.inputs = append(s.inputs, input{index: i, eval: changeable(x, p)})
 	}
 	return nil
+}
+
+// changeable evaluates x for an IN OUT parameter, which may be changed in place.
+func changeable(x *Expr, p *Param) Eval {
+	converted := Converted(x, p.Type)
+	switch {
+	case !p.NoCopy:
+		return converted.Owned
+	case x.unshare == nil:
+		return converted.Eval
+	}
+	return func(e *Env) (value.Value, error) {
+		x.unshare(e)
+		return converted.Eval(e)
+	}
 }
 
 func (s *site) call(e *Env) (value.Value, error) {

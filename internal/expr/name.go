@@ -172,6 +172,7 @@ func Field(x *Expr, i int) *Expr {
 	if x.Ref == nil {
 		return field
 	}
+	field.unshare = x.unshare
 	field.Ref = func(e *Env) (*value.Value, error) {
 		ref, err := x.Ref(e)
 		if err != nil {

@@ -122,8 +122,8 @@ func (x *Expr) QuickInt() Quick[int64] {
 	case x.Const:
 		return always(x.Value().Int64())
 	case x.local != nil:
-		depth, slot := x.local.depth, x.local.slot
-		return func(e *Env) (int64, bool) { return e.At(depth).Slots[slot].Int64() }
+		at := *x.local
+		return func(e *Env) (int64, bool) { return at.in(e).Int64() }
 	case x.read != nil:
 		return Lift(x.read, value.Value.Int64)
 	}
@@ -159,8 +159,8 @@ func (x *Expr) QuickText() Quick[[]byte] {
 	case x.Type.Padded:
 		return nil
 	case x.local != nil:
-		depth, slot := x.local.depth, x.local.slot
-		return func(e *Env) ([]byte, bool) { return varchar(e.At(depth).Slots[slot]) }
+		at := *x.local
+		return func(e *Env) ([]byte, bool) { return varchar(*at.in(e)) }
 	case x.read != nil:
 		return Lift(x.read, varchar)
 	}

@@ -7,9 +7,8 @@ import (
 	"github.com/aqsh-db/aqsh/internal/value"
 )
 
-// These are the operators' shortcuts. The commonest are written out, because
-// Lift2 costs a second indirect call.
-
+// sum is written out because it is the commonest operator, and Lift2 would cost
+// it another indirect call.
 func sum(x, y *Expr) Shortcut {
 	left, right := x.QuickInt(), y.QuickInt()
 	if left == nil || right == nil {

@@ -112,14 +112,16 @@ func quickCase(first byte) func([]*expr.Expr) expr.Shortcut {
 			if len(s) > expr.MaxQuickText || !isASCII(s) {
 				return nil, false
 			}
-			changed := buf[:0]
-			for _, b := range s {
+			if len(buf) < len(s) {
+				buf = make([]byte, 2*len(s))
+			}
+			changed := buf[:len(s)]
+			for i, b := range s {
 				if b-first < 26 {
 					b ^= 'a' - 'A'
 				}
-				changed = append(changed, b)
+				changed[i] = b
 			}
-			buf = changed
 			return changed, true
 		})}
 	}

@@ -141,3 +141,40 @@ BEGIN
   t.EXTEND(2000000000, 1); -- raises: ORA-04030
 END;
 /
+
+-- case: a record starts from its defaults however the last one was changed
+DECLARE
+  TYPE numbers IS TABLE OF NUMBER INDEX BY PLS_INTEGER;
+  TYPE inner_t IS RECORD (n NUMBER := 1, list numbers);
+  TYPE outer_t IS RECORD (n NUMBER := 2, part inner_t);
+  PROCEDURE change_whole(r IN OUT NOCOPY outer_t) IS BEGIN r.n := 9; END;
+  PROCEDURE change_part(r IN OUT NOCOPY inner_t) IS BEGIN r.n := 9; END;
+  PROCEDURE change_list(l IN OUT NOCOPY numbers) IS BEGIN l(1) := 9; END;
+  PROCEDURE give(r OUT outer_t) IS fresh outer_t; BEGIN r := fresh; END;
+  FUNCTION fresh RETURN outer_t IS r outer_t; BEGIN RETURN r; END;
+  FUNCTION shown(r outer_t) RETURN VARCHAR2 IS BEGIN RETURN r.n || r.part.n || r.part.list.COUNT; END;
+BEGIN
+  FOR way IN 1 .. 9 LOOP
+    DECLARE
+      r outer_t;
+      PROCEDURE change IS BEGIN r.part.n := 9; END;
+    BEGIN
+      DBMS_OUTPUT.PUT(shown(r) || '>');
+      CASE way
+        WHEN 1 THEN r.n := 9;
+        WHEN 2 THEN r.part.list(1) := 9;
+        WHEN 3 THEN change_whole(r);
+        WHEN 4 THEN change_part(r.part);
+        WHEN 5 THEN change_list(r.part.list);
+        WHEN 6 THEN SELECT 9 BULK COLLECT INTO r.part.list FROM dual;
+        WHEN 7 THEN give(r); r.n := 9;
+        WHEN 8 THEN r := fresh; r.n := 9;
+        WHEN 9 THEN change;
+      END CASE;
+      DBMS_OUTPUT.PUT(shown(r) || ' ');
+    END;
+  END LOOP;
+  DBMS_OUTPUT.PUT_LINE(shown(fresh));
+END;
+/
+-- prints: 210>910 210>211 210>910 210>290 210>211 210>211 210>910 210>910 210>290 210

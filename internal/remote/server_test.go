@@ -60,6 +60,18 @@ func TestAnotherVersionIsRefused(t *testing.T) {
 	f.raises((&link{Conn: conn}).requestUpgrade(f.ctx, "localhost", protocolName+"0"), codeVersion)
 }
 
+func TestAHastyCallerIsNotToldThatTheServerIsAbsent(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, ServerConfig{Local: true})
+	for patience := time.Microsecond; patience < 200*time.Microsecond; patience += time.Microsecond {
+		ctx, cancel := context.WithTimeout(f.ctx, patience)
+		if _, err := f.client.Connect(ctx, aq); err != nil {
+			f.raises(err, ora.CodeCancelled)
+		}
+		cancel()
+	}
+}
+
 func TestLittleIsReadBeforeALogin(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, ServerConfig{})

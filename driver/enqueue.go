@@ -114,7 +114,8 @@ func (q Queue[T]) EnqueueBatch(ctx context.Context, db Executor, payloads []T, o
 		if err != nil {
 			return err
 		}
-		for _, id := range result.Outs[4].Value.Collection().Elements() {
+		ids = make([]MessageID, 0, len(list))
+		for _, id := range result.Outs[4].Value.Collection().All() {
 			ids = append(ids, idOf(id))
 		}
 		return nil

@@ -128,6 +128,7 @@ type search struct {
 	began   int64 // the table's tick when the last pass from the head began
 	missed  int64 // the same, for the last such pass that found nothing
 
+	ahead readAhead
 	first *Message
 	rest  []*Message
 }
@@ -218,6 +219,7 @@ func (s *search) await(ctx context.Context, tx *txn.Tx) error {
 // attempt dequeues what is there now. If that is nothing it leaves no lock behind,
 // or a consumer that waits for ever would keep the queue from being altered.
 func (s *search) attempt(ctx context.Context, tx *txn.Tx) error {
+	defer s.ahead.close()
 	sp := tx.Savepoint()
 	s.w = s.e.participantOf(tx).in(s.q.table)
 	err := s.collect(ctx, tx)

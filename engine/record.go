@@ -34,8 +34,11 @@ const (
 )
 
 func (t *table) key(space store.Keyspace, seq int64) []byte {
-	key := space.AppendPrefix(make([]byte, 0, stateKeyLen), uint64(t.id))
-	return binary.BigEndian.AppendUint64(key, uint64(seq))
+	return t.appendKey(make([]byte, 0, stateKeyLen), space, seq)
+}
+
+func (t *table) appendKey(dst []byte, space store.Keyspace, seq int64) []byte {
+	return binary.BigEndian.AppendUint64(space.AppendPrefix(dst, uint64(t.id)), uint64(seq))
 }
 
 func (t *table) stateKey(seq int64, slot uint16) []byte {

@@ -27,7 +27,7 @@ type cursor struct {
 type candidate struct {
 	d       *delivery
 	was     delivery
-	own     content // its bytes, if the store does not have them
+	own     content // its bytes, if the store does not have them or they were read ahead
 	claimed bool
 	busy    *txn.Hold // background work that has it for a moment
 }
@@ -223,7 +223,11 @@ func (s *search) examine(ctx context.Context, c *candidate) (*Message, error) {
 	t, o, m := s.q.table, &s.opts, new(Message)
 	needsPayload := o.Mode != RemoveNoData || o.Condition.Match != nil
 	postponed := needsPayload && o.Correlation != "" && c.was.is(payloadApart)
-	found, err := t.read(c.was.seq, c.own, needsPayload && !postponed, m)
+	withPayload := needsPayload && !postponed
+	if c.own.record == nil && (withPayload || !c.was.is(payloadApart)) {
+		c.own = s.ahead.content(t, &c.was)
+	}
+	found, err := t.read(c.was.seq, c.own, withPayload, m)
 	if found && o.Correlation != "" && !s.want.matches(m.Correlation) {
 		return nil, nil
 	}

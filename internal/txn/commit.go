@@ -16,6 +16,10 @@ package txn
 // leave them for the next, so each would get every second sync at best. A fixed
 // delay would gather them but tax a lone client. So the leader waits for as many
 // as were committing a moment ago, and only while they keep coming.
+//
+// That pays only if they all come back within the time of a sync. On a fast disk
+// a crowd does not, and the leader starts at once: the crowd then splits into two
+// groups, of which one computes while the other syncs.
 
 import (
 	"encoding/binary"
@@ -45,15 +49,20 @@ type Batch struct {
 // yielding the processor because a timer that short would overshoot.
 const maxPatience = 250 * time.Microsecond
 
+// maxGap keeps a pause in the traffic from passing for slow clients.
+const maxGap = time.Millisecond
+
 type committer struct {
-	mu      sync.Mutex // guards open
+	mu      sync.Mutex // guards the next three
 	open    *group
-	waiting atomic.Int32 // members of open
+	stirred time.Time     // when a member last came, or a group was last set free
+	gap     time.Duration // from then to the next member, as a moving average
+	waiting atomic.Int32  // members of open
 
 	turn     sync.Mutex // held by the leader at work; guards the rest
 	batch    Batch
 	savedID  uint64
-	expected int32         // how many were committing when the last sync ended
+	expected int32         // how many members are worth waiting for
 	syncTime time.Duration // a moving average
 
 	commits, syncs atomic.Int64
@@ -77,8 +86,9 @@ func (m *Manager) Stats() Stats {
 }
 
 func (m *Manager) commit(tx *Tx) error {
-	defer m.commits.latency.countSince(time.Now())
-	g, leader := m.commits.join(tx)
+	now := time.Now()
+	defer m.commits.latency.countSince(now)
+	g, leader := m.commits.join(tx, now)
 	if leader {
 		m.lead(g)
 	}
@@ -86,9 +96,12 @@ func (m *Manager) commit(tx *Tx) error {
 	return tx.outcome
 }
 
-func (c *committer) join(tx *Tx) (g *group, leader bool) {
+func (c *committer) join(tx *Tx, now time.Time) (g *group, leader bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if gap := now.Sub(c.stirred); gap > 0 {
+		c.gap, c.stirred = c.gap+(min(gap, maxGap)-c.gap)/32, now
+	}
 	if leader = c.open == nil; leader {
 		c.open = new(group)
 		c.open.done.Add(1)
@@ -113,7 +126,17 @@ func (m *Manager) lead(g *group) {
 			tx.outcome = m.settle([]*Tx{tx})
 		}
 	}
-	c.expected = int32(len(g.members)) + c.waiting.Load()
+	c.expect(len(g.members))
+}
+
+// expect decides how many members the next leader waits for, as some are set free.
+func (c *committer) expect(freed int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.stirred, c.expected = time.Now(), int32(freed)+c.waiting.Load()
+	if time.Duration(c.expected)*c.gap > c.syncTime {
+		c.expected = 0
+	}
 }
 
 // gather waits for the expected members and closes the open group. The wait is
@@ -128,7 +151,7 @@ func (c *committer) gather() {
 			if now := c.waiting.Load(); now > n {
 				n, arrived = now, elapsed
 			}
-			if elapsed-arrived > patience || elapsed > 2*c.syncTime {
+			if elapsed-arrived > patience || elapsed > c.syncTime {
 				break
 			}
 		}

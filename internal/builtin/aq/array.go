@@ -77,7 +77,7 @@ func dequeueArray(s *state.Session, args arguments, declared *value.Type) (int, 
 	if declared.Shape == value.Varray && declared.Limit < size {
 		return 0, errArrayTooSmall(declared.Limit)
 	}
-	b := batch{consumer: c, memory: &s.Memory}
+	b := newBatch(c, &s.Memory, size)
 	opts.Accept = b.add
 	if _, err := s.DB.Engine.DequeueArray(s.Ctx, s.Tx, c.queue.Queue, opts, size); err != nil {
 		return 0, err
@@ -96,6 +96,14 @@ type batch struct {
 	properties, payloads []value.Value
 	ids                  []engine.MsgID
 	bytes                int
+}
+
+func newBatch(c consumer, memory *state.Memory, size int) *batch {
+	n := min(size, 128) // a caller may ask for far more than there is
+	return &batch{
+		consumer: c, memory: memory,
+		properties: make([]value.Value, 0, n), payloads: make([]value.Value, 0, n), ids: make([]engine.MsgID, 0, n),
+	}
 }
 
 func (b *batch) add(_ context.Context, m *engine.Message) error {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/binary"
 	"iter"
 	"slices"
@@ -196,6 +197,7 @@ func (t *table) load(v *txn.View) error {
 	defer t.mu.Unlock()
 	spec, last := t.spec.Load(), t.e.lastSeq.Load()
 	var family []placed
+	var labelled []correlated
 	for en, err := range t.entries(v, store.Messages.Prefix(uint64(t.id))) {
 		if err != nil {
 			return err
@@ -209,9 +211,36 @@ func (t *table) load(v *txn.View) error {
 		for _, p := range family {
 			d := new(p.delivery)
 			d.lane, d.extra = q.laneOf(p.agent), shared
+			if d.correlation != 0 {
+				labelled, d.correlation = append(labelled, correlated{d, d.correlation}), 0
+			}
 			t.add(d)
 		}
 	}
+	correlate(labelled)
 	t.e.lastSeq.Store(last)
 	return nil
+}
+
+// correlated is a delivery that has been listed as if it had no correlation.
+type correlated struct {
+	*delivery
+	hash uint32
+}
+
+// correlate gives deliveries their correlations. It sorts them first, because
+// inserting by hash in the order of the store misses the cache at every comparison.
+func correlate(all []correlated) {
+	slices.SortFunc(all, func(a, b correlated) int {
+		if a.hash != b.hash {
+			return cmp.Compare(a.hash, b.hash)
+		}
+		return byRank{}.compare(a.delivery, b.delivery)
+	})
+	for _, c := range all {
+		c.correlation = c.hash
+		if s := c.shelf(); s != nil {
+			s.byCorrelation.insert(c.delivery)
+		}
+	}
 }

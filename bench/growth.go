@@ -28,13 +28,14 @@ func (l *lab) grow(ctx context.Context, most int) (err error) {
 		if err := cmp.Or(large.growTo(ctx, size), large.close()); err != nil {
 			return err
 		}
-		before, began := heapInUse(), time.Now()
+		before := settledHeap()
+		began := time.Now()
 		if err := large.open(ctx); err != nil {
 			return err
 		}
 		took := time.Since(began)
 		fmt.Printf("\n== %s messages: opened in %.2f s, with %d bytes of heap for each\n",
-			humanize.Comma(int64(size)), took.Seconds(), (heapInUse()-before)/int64(size))
+			humanize.Comma(int64(size)), took.Seconds(), (settledHeap()-before)/int64(size))
 		l.results = nil
 		err := cmp.Or(large.lock(ctx), l.interleave(ctx, []turn{{embedded, large.probe}, {"1,000 waiting", small.probe}}))
 		if err = cmp.Or(err, l.results.print(os.Stdout)); err != nil {
@@ -42,6 +43,20 @@ func (l *lab) grow(ctx context.Context, most int) (err error) {
 		}
 	}
 	return cmp.Or(large.close(), small.close(), l.fanOut(ctx), idleWaiters(ctx))
+}
+
+// settledHeap waits for Badger to end its compactions and free their buffers, which
+// it does one every two seconds.
+func settledHeap() int64 {
+	const slack = 1 << 20
+	for last := heapInUse(); ; {
+		time.Sleep(5 * time.Second)
+		now := heapInUse()
+		if now > last-slack && now < last+slack {
+			return now
+		}
+		last = now
+	}
 }
 
 func heapInUse() int64 {

@@ -197,7 +197,7 @@ func (t *table) load(v *txn.View) error {
 	defer t.mu.Unlock()
 	spec, last := t.spec.Load(), t.e.lastSeq.Load()
 	var family []placed
-	var labelled []correlated
+	var labelled []unhashed
 	for en, err := range t.entries(v, store.Messages.Prefix(uint64(t.id))) {
 		if err != nil {
 			return err
@@ -212,7 +212,7 @@ func (t *table) load(v *txn.View) error {
 			d := new(p.delivery)
 			d.lane, d.extra = q.laneOf(p.agent), shared
 			if d.correlation != 0 {
-				labelled, d.correlation = append(labelled, correlated{d, d.correlation}), 0
+				labelled, d.correlation = append(labelled, unhashed{d, d.correlation}), 0
 			}
 			t.add(d)
 		}
@@ -222,16 +222,16 @@ func (t *table) load(v *txn.View) error {
 	return nil
 }
 
-// correlated is a delivery that has been listed as if it had no correlation.
-type correlated struct {
+// unhashed is a delivery that has been listed as if it had no correlation.
+type unhashed struct {
 	*delivery
 	hash uint32
 }
 
 // correlate gives deliveries their correlations. It sorts them first, because
 // inserting by hash in the order of the store misses the cache at every comparison.
-func correlate(all []correlated) {
-	slices.SortFunc(all, func(a, b correlated) int {
+func correlate(all []unhashed) {
+	slices.SortFunc(all, func(a, b unhashed) int {
 		if a.hash != b.hash {
 			return cmp.Compare(a.hash, b.hash)
 		}

@@ -142,7 +142,7 @@ func (s *serverSession) hurry() {
 // receive reads the stream while calls run, since it is how they are cancelled.
 func (s *serverSession) receive() {
 	defer close(s.hungUp)
-	for s.receiveUntilCancel() { //nolint:revive // each turn has a context of its own
+	for s.receiveUntilCancel() { // each turn has a context of its own
 	}
 }
 

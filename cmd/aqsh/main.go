@@ -43,7 +43,6 @@ func (f failure) Unwrap() error { return f.error }
 
 func main() {
 	delayFirstCollection()
-	go buildUsualGrammar()
 	console := shell.NewConsole(os.Stdin, os.Stdout, os.Stderr)
 	ctx := console.Watch(context.Background())
 	root := newRoot(console)

@@ -57,8 +57,8 @@ func Open(cfg Config) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	go supplied.Index() // the first takes as long to build as the store and the catalog to open
 	db := &DB{
+		supplied:     supplied.Index(),
 		parsed:       newParseCache(),
 		sessionBytes: int(cfg.MaxSessionBytes),
 		sessions:     map[int]*conn{},
@@ -112,7 +112,6 @@ func (db *DB) assemble(cfg Config) (err error) {
 	if err != nil {
 		return err
 	}
-	db.supplied = supplied.Index()
 	db.supplied.Install(p)
 	if err := security.Start(p); err != nil {
 		return err

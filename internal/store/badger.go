@@ -188,8 +188,7 @@ func (s *badgerStore) commitInPieces(entries []entry) error {
 // the number of their last. One that only deletes could be compacted to nothing,
 // and the next log would then seem not to follow on from the tables.
 func (s *badgerStore) commit(entries []entry) error {
-	txn := s.db.NewTransactionAt(s.ts, true)
-	defer txn.Discard()
+	txn := s.db.NewTransactionAt(s.ts, true) // in managed mode it needs no Discard
 	puts := make([]badger.Entry, len(entries))
 	for i, e := range entries {
 		var err error
@@ -210,7 +209,11 @@ func (s *badgerStore) commit(entries []entry) error {
 	}
 	return s.step(func() error {
 		s.ts++
-		if err := txn.CommitAt(s.ts, nil); err != nil || s.dir == nil {
+		ts := s.ts
+		if s.dir == nil {
+			return txn.CommitAt(ts, nil)
+		}
+		if err := s.dir.guard.await(func() error { return txn.CommitAt(ts, nil) }); err != nil {
 			return err
 		}
 		if err := s.dir.followLog(); err != nil {
@@ -277,11 +280,19 @@ func (s *badgerStore) Close() error {
 	if err := s.dir.space.admitClose(); err != nil {
 		return err
 	}
-	err := errors.Join(s.tidy(), s.dir.guard.shelter(s.db.Close))
-	if s.db.IsClosed() { // or it may still write, and must keep others out
-		err = errors.Join(err, s.dir.unlock())
-	}
-	return errClosing(err)
+	return errClosing(errors.Join(s.tidy(), s.shut()))
+}
+
+// shut closes Badger and frees the directory. If Badger cannot be closed it may still
+// write, and others are kept out.
+func (s *badgerStore) shut() error {
+	return s.dir.guard.await(func() error {
+		err := s.dir.guard.shelter(s.db.Close)
+		if s.db.IsClosed() {
+			err = errors.Join(err, s.dir.unlock())
+		}
+		return err
+	})
 }
 
 func errClosing(err error) error {

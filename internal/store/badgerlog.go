@@ -14,6 +14,8 @@ const (
 	compactionDone   = "[Compactor: %d] Compaction for level: %d DONE"
 	compactionFailed = "[Compactor: %d] LOG Compact FAILED with error: %+v"
 	flushFailed      = "error flushing memtable to disk"
+	rewriteBegun     = "Dropping prefix at level"
+	writesResumed    = "Resuming writes"
 )
 
 // badgerLog passes on Badger's warnings and errors, tells the guard of compactions,
@@ -38,7 +40,11 @@ func (l badgerLog) Warningf(format string, args ...any) {
 	}
 }
 
-func (badgerLog) Infof(string, ...any) {}
+func (l badgerLog) Infof(format string, _ ...any) {
+	if begun := strings.HasPrefix(format, rewriteBegun); l.guard != nil && (begun || format == writesResumed) {
+		l.guard.rewriting.Store(begun)
+	}
+}
 
 func (l badgerLog) Debugf(format string, args ...any) {
 	switch {

@@ -302,7 +302,6 @@ func TestACommitThatCompactsToNothingIsNoDamage(t *testing.T) {
 
 	s = openDir(t, dir)
 	model.Apply(t, s, storetest.Fill(1, 1, 'b'))
-	store.AwaitTables(s, 2)
 	store.Flatten(s)
 	kill(s)
 

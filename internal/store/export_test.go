@@ -24,9 +24,24 @@ func AtRest(s Store, f func() error) error {
 	return cmp.Or(d.awaitCheckpoint(), f())
 }
 
-// AwaitTables waits until s has n tables, as it will once it has flushed a log that it recovered.
-func AwaitTables(s Store, n int) {
-	for len(s.(*diskStore).badger.db.Tables()) < n {
+// BeginFlush does the first step of [Flush].
+func BeginFlush(s Store) error {
+	return locked(s, func(b *badgerStore) error { return b.commit([]entry{{key: flushKey}}) })
+}
+
+// Flush moves the commits in Badger's log into tables.
+func Flush(s Store) error { return locked(s, (*badgerStore).flush) }
+
+func locked(s Store, f func(*badgerStore) error) error {
+	b := s.(*diskStore).badger
+	b.writeMu.Lock()
+	defer b.writeMu.Unlock()
+	return f(b)
+}
+
+// AwaitFlushes waits until Badger has no log left, as it will once it has failed to begin one.
+func AwaitFlushes(s Store) {
+	for logs := []int{0}; len(logs) > 0; logs, _ = s.(*diskStore).dir.logNumbers() {
 		time.Sleep(time.Millisecond)
 	}
 }

@@ -25,12 +25,15 @@ import (
 type guard struct {
 	dir *directory
 
-	active  atomic.Bool           // running is not nil
-	failure atomic.Pointer[error] // the first; it ends writing
-	lost    atomic.Bool           // Badger's picture of the data is wrong, which ends reading
+	retried chan struct{} // gets a value, if anybody waits, for each flush that fails
+
+	rewriting atomic.Bool           // DropPrefix has stopped the workers, and compacts by itself
+	active    atomic.Bool           // running is not nil
+	failure   atomic.Pointer[error] // the first; it ends writing
+	lost      atomic.Bool           // Badger's picture of the data is wrong, which ends reading
 
 	mu        sync.Mutex
-	changed   sync.Cond  // of db or running
+	changed   sync.Cond  // of db, running or sheltered
 	db        *badger.DB // nil while it opens
 	running   *compaction
 	pins      []*badger.Iterator
@@ -52,11 +55,11 @@ type levelShape struct {
 }
 
 // unreported is the worker of the compactions whose end Badger does not log. They
-// come only in DropPrefix, one after another.
+// come only in DropPrefix, one after another, and are logged as worker 0's.
 const unreported = -1
 
 func newGuard(dir *directory) *guard {
-	g := &guard{dir: dir}
+	g := &guard{dir: dir, retried: make(chan struct{})}
 	g.changed.L = &g.mu
 	return g
 }
@@ -72,6 +75,9 @@ func (g *guard) watch(db *badger.DB) {
 // willWrite is called when a compaction has gathered the keys of a new table.
 // With no keys, it writes none.
 func (g *guard) willWrite(worker, keys int) {
+	if worker == 0 && g.rewriting.Load() {
+		worker = unreported
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for g.running == nil || g.running.worker != worker {
@@ -120,6 +126,26 @@ func (g *guard) flushFailed(err error) {
 		g.fail(err)
 		_ = g.protect() // closing tries again
 	}
+	select {
+	case g.retried <- struct{}{}:
+	default:
+	}
+}
+
+// await runs a call of Badger's that may wait for a flush. Badger tries a flush again
+// each second for ever, so after a few failures the call is left to end by itself.
+func (g *guard) await(call func() error) error {
+	const tries = 3
+	done := make(chan error, 1)
+	go func() { done <- call() }()
+	for range tries {
+		select {
+		case err := <-done:
+			return err
+		case <-g.retried:
+		}
+	}
+	return *g.failure.Load()
 }
 
 // shelter runs a call of Badger's during which nothing can be pinned. It pins
@@ -127,7 +153,7 @@ func (g *guard) flushFailed(err error) {
 func (g *guard) shelter(call func() error) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for g.running != nil {
+	for g.running != nil || g.sheltered {
 		g.changed.Wait()
 	}
 	if err := g.protect(); err != nil {
@@ -148,6 +174,7 @@ func (g *guard) shelter(call func() error) error {
 	}
 	g.sheltered = false
 	g.release()
+	g.changed.Broadcast()
 	return err
 }
 
@@ -186,7 +213,12 @@ func (g *guard) protect() error {
 		return nil
 	}
 	tables := g.db.Tables()
-	g.pins = append(g.pins, g.db.NewTransactionAt(0, false).NewIterator(badger.IteratorOptions{}))
+	pin, err := newIterator(g.db.NewTransactionAt(0, false), badger.IteratorOptions{})
+	if err != nil {
+		g.fail(err)
+		return err
+	}
+	g.pins = append(g.pins, pin)
 	if g.undoable {
 		return nil
 	}

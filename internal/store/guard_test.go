@@ -1,12 +1,13 @@
 package store_test
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
+	"time"
 
 	"github.com/aqsh-db/aqsh/internal/ora"
 	"github.com/aqsh-db/aqsh/internal/store"
@@ -39,20 +40,14 @@ func wantWhole(t *testing.T, dir string, model storetest.Model) {
 
 // twoLevels returns an open store with a table in the first level, over others in the last.
 func twoLevels(t *testing.T) (string, store.Store, storetest.Model) {
-	if runtime.GOOS == "windows" {
-		t.Skip("Windows does not let a locked file be copied")
-	}
 	live, model := filled(t)
 	s := openDir(t, live)
 	defer storetest.Close(t, s)
 	b := storetest.Fill(100, 50_000, 'b') // three tables' worth
 	b.Delete(storetest.Key(200))
 	model.Apply(t, s, b)
-	dir := t.TempDir()
-	must(t, os.CopyFS(dir, os.DirFS(live)))
-	revived := openDir(t, dir)
-	store.AwaitTables(revived, 2)
-	return dir, revived, model
+	dir := crashImage(t, s, live)
+	return dir, openDir(t, dir), model
 }
 
 func TestACompactionThatLosesATableIsUndone(t *testing.T) {
@@ -116,4 +111,103 @@ func TestAFailedFlushEndsWritingAndLosesNothing(t *testing.T) {
 	unblock()
 	storetest.Close(t, s)
 	wantWhole(t, dir, model)
+}
+
+func TestClosingGivesUpOnAFlushThatKeepsFailing(t *testing.T) {
+	t.Parallel()
+	dir, model := filled(t)
+	s := openDir(t, dir)
+	model.Apply(t, s, storetest.Fill(3, 10, 'c'))
+	var obstacles []func()
+	for range 60 { // each try takes the next number
+		obstacles = append(obstacles, obstruct(t, dir, 1))
+	}
+	if err := s.Close(); ora.Code(err) != 1114 {
+		t.Errorf("Close = %v, want ORA-01114", err)
+	}
+	if _, err := store.OpenDir(dir, store.Options{}); !errors.Is(err, store.ErrLocked) {
+		t.Fatalf("OpenDir while Badger still tries = %v, want ErrLocked", err)
+	}
+	for _, unblock := range obstacles {
+		unblock()
+	}
+	s, err := store.OpenDir(dir, store.Options{})
+	for ; errors.Is(err, store.ErrLocked); s, err = store.OpenDir(dir, store.Options{}) {
+		time.Sleep(50 * time.Millisecond)
+	}
+	must(t, err)
+	storetest.Close(t, s)
+	wantWhole(t, dir, model)
+}
+
+func TestALogThatCannotBeCreatedIsAnErrorAndLosesNothing(t *testing.T) {
+	t.Parallel()
+	dir, model := filled(t)
+	s := openDir(t, dir)
+	obstacle := filepath.Join(dir, "00002.mem")
+	must(t, os.Mkdir(obstacle, 0o700))
+	for fill := range byte(30) {
+		if b := storetest.Fill(20, 100_000, fill); s.Apply(b) == nil {
+			model.Record(b)
+		}
+	}
+	must(t, os.Remove(obstacle))
+	snapshot := s.Snapshot()
+	scan := snapshot.Scan(nil, nil)
+	scan.Next()
+	_, _, err := snapshot.Get(storetest.Key(300))
+	scan.Close()
+	snapshot.Release()
+	for call, err := range map[string]error{"Get": err, "Scan": scan.Err(), "Close": s.Close()} {
+		if ora.Code(err) != 1114 {
+			t.Errorf("%s = %v, want ORA-01114", call, err)
+		}
+	}
+	store.AwaitFlushes(s)
+	wantWhole(t, crashImage(t, s, dir), model)
+}
+
+// The key that forces a flush is then in the last level, which Badger must rewrite.
+func TestAKillWhileReclaimingDoesNotHangTheNextTry(t *testing.T) {
+	t.Parallel()
+	live, model := filled(t)
+	s := openDir(t, live)
+	must(t, store.BeginFlush(s))
+	dir := crashImage(t, s, live)
+	storetest.Close(t, s)
+	storetest.Close(t, openDir(t, dir))
+	s = openDir(t, dir)
+	must(t, store.Flush(s))
+	storetest.Close(t, s)
+	wantWhole(t, dir, model)
+}
+
+// Badger deletes a new table if it cannot sync the manifest that lists it.
+func TestAFlushThatFailedInTheManifestIsUndone(t *testing.T) {
+	t.Parallel()
+	for name, fail := range map[string]func(manifest []byte){
+		"listed": func([]byte) {},
+		"torn":   func(manifest []byte) { manifest[len(manifest)-1] ^= 1 },
+	} {
+		t.Run(name, func(t *testing.T) {
+			live, model := filled(t)
+			s := openDir(t, live)
+			model.Apply(t, s, storetest.Fill(3, 10, 'c'))
+			must(t, store.Checkpoint(s))
+			dir, flushed := crashImage(t, s, live), crashImage(t, s, live)
+			storetest.Close(t, s)
+			s = openDir(t, flushed)
+			manifest, err := os.ReadFile(filepath.Join(flushed, "MANIFEST"))
+			must(t, err)
+			storetest.Close(t, s)
+			fail(manifest)
+			must(t, os.WriteFile(filepath.Join(dir, "MANIFEST"), manifest, 0o600))
+
+			damaged := t.TempDir() // with no log, and no seal to tell of it
+			must(t, os.CopyFS(damaged, os.DirFS(dir)))
+			must(t, errors.Join(os.Remove(glob(t, damaged, "*.mem")[0]), os.Remove(filepath.Join(damaged, "aqsh.seal"))))
+			wantRefusedUntouched(t, damaged, ora.CodeCorrupt)
+			wantWhole(t, dir, model)
+		})
+	}
 }

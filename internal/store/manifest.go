@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/binary"
 	"hash/crc32"
 
@@ -23,6 +24,8 @@ type listing struct {
 	level int
 }
 
+func (l listing) compare(other listing) int { return cmp.Compare(l.id, other.id) }
+
 func encodeManifest(tables []listing) ([]byte, error) {
 	var set pb.ManifestChangeSet
 	for _, t := range tables {
@@ -34,10 +37,18 @@ func encodeManifest(tables []listing) ([]byte, error) {
 	return append(b, record...), err
 }
 
-// everCreated returns the tables that a manifest has had, deleted or not, as far as
-// its records are whole.
-func everCreated(manifest []byte) (tables []listing) {
-	for rest := manifest[min(len(manifestHeader), len(manifest)):]; len(rest) >= recordHeader; {
+// history is what a manifest's records say, as far as they are whole.
+type history struct {
+	created []listing       // every table that it has had
+	deleted map[uint64]bool // by id
+	flushed map[uint64]bool // the tables that a log became
+	torn    bool            // bytes follow the last whole record
+}
+
+func readHistory(manifest []byte) history {
+	h := history{deleted: map[uint64]bool{}, flushed: map[uint64]bool{}}
+	rest := manifest[min(len(manifestHeader), len(manifest)):]
+	for first := true; len(rest) >= recordHeader; first = false {
 		end := recordHeader + int(binary.BigEndian.Uint32(rest))
 		var set pb.ManifestChangeSet
 		if end > len(rest) || crc32.Checksum(rest[recordHeader:end], y.CastagnoliCrcTable) != binary.BigEndian.Uint32(rest[4:]) ||
@@ -45,11 +56,15 @@ func everCreated(manifest []byte) (tables []listing) {
 			break
 		}
 		for _, c := range set.GetChanges() {
-			if c.GetOp() == pb.ManifestChange_CREATE {
-				tables = append(tables, listing{c.GetId(), int(c.GetLevel())})
+			if c.GetOp() != pb.ManifestChange_CREATE {
+				h.deleted[c.GetId()] = true
+				continue
 			}
+			h.created = append(h.created, listing{c.GetId(), int(c.GetLevel())})
+			h.flushed[c.GetId()] = !first && len(set.GetChanges()) == 1 // a compaction also deletes
 		}
 		rest = rest[end:]
 	}
-	return tables
+	h.torn = len(rest) > 0
+	return h
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io/fs"
 	"log/slog"
+	"slices"
+	"time"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
@@ -58,14 +60,18 @@ func OpenDir(path string, opts Options) (Store, error) {
 	if err != nil {
 		return nil, errOpening(path, err)
 	}
-	s, err := openLocked(dir, opts)
+	db, err := openBadger(dir, opts)
 	if err != nil {
 		return nil, errOpening(path, errors.Join(err, dir.unlock()))
+	}
+	s, err := recoverStore(db, dir, opts)
+	if err != nil {
+		return nil, errOpening(path, err)
 	}
 	return s, nil
 }
 
-func openLocked(dir *directory, opts Options) (*diskStore, error) {
+func openBadger(dir *directory, opts Options) (*badger.DB, error) {
 	if err := dir.prepare(); err != nil {
 		return nil, err
 	}
@@ -75,22 +81,23 @@ func openLocked(dir *directory, opts Options) (*diskStore, error) {
 	}
 	// Opening must not wait for a flush, which may wait for a compaction, which
 	// waits for the guard.
-	db, err := badger.OpenManaged(badgerOptions(dir.path, badgerLog{opts.Log, dir.guard}).
+	return badger.OpenManaged(badgerOptions(dir.path, badgerLog{opts.Log, dir.guard}).
 		WithNumMemtables(max(memTables, len(logs))).
 		WithMemTableSize(diskMemTable).
 		WithSyncWrites(true).
 		WithCompactL0OnClose(true).
 		WithBypassLockGuard(true))
-	if err != nil {
-		return nil, err
-	}
+}
+
+// recoverStore finishes what a crash left undone. If it fails, it closes db.
+func recoverStore(db *badger.DB, dir *directory, opts Options) (*diskStore, error) {
 	s := &badgerStore{db: db, dir: dir, log: opts.Log, fault: opts.Fault, ts: db.MaxVersion()}
 	s.opened, dir.space.db = s.ts, db
 	dir.guard.watch(db)
 	openSeal := func() error { return dir.seal.open(dir.file(sealFile)) }
-	for _, step := range []func() error{dir.findLog, openSeal, s.recoverIntents, s.loadLongValues} {
+	for _, step := range []func() error{dir.findLog, openSeal, s.awaitTables, s.recoverIntents, s.loadLongValues} {
 		if err := step(); err != nil {
-			return nil, errors.Join(err, dir.guard.shelter(db.Close))
+			return nil, errors.Join(err, s.shut())
 		}
 	}
 	s.publish()
@@ -99,6 +106,19 @@ func openLocked(dir *directory, opts Options) (*diskStore, error) {
 		return nil, errors.Join(err, s.Close())
 	}
 	return disk, nil
+}
+
+// awaitTables waits until the logs that Badger has replayed are in tables. A log whose
+// sync failed can be read from the kernel's cache and yet not be on disk, so nothing
+// may be deleted on its word.
+func (s *badgerStore) awaitTables() error {
+	for s.opened > 0 && !slices.ContainsFunc(s.db.Tables(), func(t badger.TableInfo) bool { return t.MaxVersion >= s.opened }) {
+		if err := s.dir.guard.check(); err != nil {
+			return err
+		}
+		time.Sleep(time.Millisecond)
+	}
+	return nil
 }
 
 func (o Options) withDefaults() Options {

@@ -103,7 +103,8 @@ func (s *badgerStore) flush() error {
 		return err
 	}
 	s.allowDiscard()
-	if err := s.dir.guard.shelter(func() error { return s.db.DropPrefix(flushKey) }); err != nil {
+	drop := func() error { return s.db.DropPrefix(flushKey) }
+	if err := s.dir.guard.await(func() error { return s.dir.guard.shelter(drop) }); err != nil {
 		return err
 	}
 	return s.dir.followLog()

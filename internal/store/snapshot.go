@@ -26,7 +26,7 @@ func (sn *snapshot) Get(key []byte) ([]byte, bool, error) {
 	if err := sn.store.unreadable(); err != nil {
 		return nil, false, err
 	}
-	item, err := sn.txn.Get(key)
+	item, err := getItem(sn.txn, key)
 	if errors.Is(err, badger.ErrKeyNotFound) {
 		return nil, false, nil
 	}
@@ -47,7 +47,28 @@ func (sn *snapshot) Get(key []byte) ([]byte, bool, error) {
 	return value, err == nil, err
 }
 
+// Badger has no memtable after it has failed to create a log, and these two calls then panic.
+
+func getItem(txn *badger.Txn, key []byte) (_ *badger.Item, err error) {
+	defer recoverRead(&err)
+	return txn.Get(key)
+}
+
+func newIterator(txn *badger.Txn, opts badger.IteratorOptions) (_ *badger.Iterator, err error) {
+	defer recoverRead(&err)
+	return txn.NewIterator(opts), nil
+}
+
+func recoverRead(err *error) {
+	if p := recover(); p != nil {
+		*err = ora.Errorf(codeIO, "IO error reading the database, which must be reopened: %v", p)
+	}
+}
+
 func errReading(key []byte, err error) error {
+	if ora.Code(err) == codeIO {
+		return err
+	}
 	return ora.Corruptf("cannot read key %x: %w", key, err)
 }
 
@@ -86,7 +107,10 @@ func (it *iterator) Next() bool {
 		it.done, it.err = true, err
 		return false
 	case it.inner == nil:
-		it.inner = it.txn.NewIterator(badger.IteratorOptions{AllVersions: true, Prefix: commonPrefix(it.lo, it.hi)})
+		it.inner, it.err = newIterator(it.txn, badger.IteratorOptions{AllVersions: true, Prefix: commonPrefix(it.lo, it.hi)})
+		if it.done = it.err != nil; it.done {
+			return false
+		}
 		it.inner.Seek(it.lo)
 	default:
 		it.skipKey()

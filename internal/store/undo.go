@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -26,7 +25,7 @@ func (d *directory) writeUndo(tables []badger.TableInfo) error {
 }
 
 func (d *directory) removeUndo() error {
-	if err := os.Remove(d.file(undoFile)); err != nil {
+	if err := os.Remove(d.file(undoFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return SyncDirectory(d.path)
@@ -48,6 +47,25 @@ func (d *directory) undo(tables []listing) error {
 	return d.removeUndo()
 }
 
+// beforeFailedFlush returns the tables as they were before a flush, if the manifest
+// looks as a failed one leaves it: with a torn record, or listing a new table that
+// Badger then deleted. It was a failure, and not damage, if that flush's commits can
+// be found.
+func (d *directory) beforeFailedFlush() (tables []listing, ok bool) {
+	manifest, _ := os.ReadFile(d.file(badger.ManifestFilename)) // without one, ok is false
+	h := readHistory(manifest)
+	tables = slices.DeleteFunc(h.created, func(l listing) bool { return h.deleted[l.id] })
+	slices.SortFunc(tables, listing.compare)
+	lost := slices.IndexFunc(tables, func(l listing) bool {
+		_, err := os.Stat(d.tablePath(l))
+		return errors.Is(err, fs.ErrNotExist)
+	})
+	if lost < 0 {
+		return tables, h.torn
+	}
+	return tables[:lost], !slices.ContainsFunc(tables[lost:], func(l listing) bool { return !h.flushed[l.id] })
+}
+
 // flushedSince returns the tables that logs have become since the commit ts, as far
 // as they follow on from each other, and their newest commit. Whatever lies beyond a
 // gap is still in the logs.
@@ -56,8 +74,8 @@ func (d *directory) flushedSince(ts uint64) ([]listing, uint64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	candidates := everCreated(manifest)
-	slices.SortFunc(candidates, func(a, b listing) int { return cmp.Compare(a.id, b.id) })
+	candidates := readHistory(manifest).created
+	slices.SortFunc(candidates, listing.compare)
 
 	var flushed []listing
 	for _, c := range slices.DeleteFunc(candidates, func(c listing) bool { return c.level != 0 }) {

@@ -21,70 +21,110 @@ import (
 // panics on a bad index, it cuts a log off at a bad entry, and it deletes the
 // tables that a damaged manifest no longer lists.
 //
-// If there is none, it undoes a compaction that was never checked, and deletes the
-// logs that the tables cover. Badger would replay such a log, and so bring back keys
-// whose deletion has since been compacted away.
+// If there is none, it undoes a compaction that was never checked or a flush that
+// failed, and deletes the logs that the tables cover. Badger would replay such a log,
+// and so bring back keys whose deletion has since been compacted away.
 func (d *directory) verify() error {
+	found, err := d.findSoundState()
+	if err != nil {
+		return err
+	}
+	if err := d.checkSeal(badgerSlot, found.last, "a log or the manifest"); err != nil {
+		return err
+	}
+	// The manifest that lets a log go may not have been synced, so it too is rewritten.
+	if found.undone || len(found.spent) > 0 {
+		err = d.undo(found.tables)
+	}
+	for i := 0; i < len(found.spent) && err == nil; i++ {
+		err = os.Remove(found.spent[i])
+	}
+	return err
+}
+
+// state is a list of sound tables, and the logs that lead on from them.
+type state struct {
+	tables []listing
+	undone bool     // they are not those of the manifest
+	spent  []string // the paths of the logs that they cover
+	began  uint64   // the newest commit before what was undone
+	last   uint64   // the newest commit of all
+}
+
+func (d *directory) findSoundState() (state, error) {
 	_, err := os.Stat(d.file(undoFile))
 	undoing, manifest := !errors.Is(err, fs.ErrNotExist), badger.ManifestFilename
 	if undoing {
 		manifest = undoFile
 	}
-	tables, newest, err := d.verifyTables(manifest)
-	if err == nil && undoing {
-		var flushed []listing
-		flushed, newest, err = d.flushedSince(newest)
-		tables = append(tables, flushed...)
+	var found state
+	tables, err := d.listedTables(d.file(manifest))
+	if err == nil {
+		found, err = d.stateFrom(tables, undoing)
 	}
-	if err != nil {
-		return err
+	if err == nil || undoing {
+		return found, err
 	}
-	spent, err := d.verifyLogs(newest)
-	if err == nil && undoing {
-		err = d.undo(tables)
+	if tables, ok := d.beforeFailedFlush(); ok {
+		if found, err := d.stateFrom(tables, true); err == nil && found.last > found.began {
+			return found, nil
+		}
 	}
-	for i := 0; i < len(spent) && err == nil; i++ {
-		err = os.Remove(spent[i])
-	}
-	return err
+	return state{}, err
 }
 
-// verifyTables returns the tables that a manifest lists, and their newest commit.
-func (d *directory) verifyTables(manifest string) (tables []listing, newest uint64, err error) {
-	if tables, err = d.listedTables(d.file(manifest)); err != nil {
-		return nil, 0, err
+// stateFrom checks tables, and follows on from them through the logs and, if they are
+// an earlier list than the manifest's, through the tables that logs have become since.
+func (d *directory) stateFrom(tables []listing, earlier bool) (s state, err error) {
+	s = state{tables: tables, undone: earlier}
+	if s.began, err = d.verifyTables(tables); err != nil {
+		return s, err
 	}
+	newest := s.began
+	if earlier {
+		var flushed []listing
+		if flushed, newest, err = d.flushedSince(newest); err != nil {
+			return s, err
+		}
+		s.tables = append(tables, flushed...)
+	}
+	s.spent, s.last, err = d.followLogs(newest)
+	return s, err
+}
+
+// verifyTables returns the tables' newest commit.
+func (d *directory) verifyTables(tables []listing) (newest uint64, err error) {
 	for _, l := range tables {
 		err := inspectTable(d.tablePath(l), func(t *table.Table) { newest = max(newest, t.MaxVersion()) })
 		if errors.Is(err, fs.ErrPermission) {
-			return nil, 0, err
+			return 0, err
 		}
 		if err != nil {
-			return nil, 0, errDamaged(d.tablePath(l), "is missing or fails its checksum").WithCause(err)
+			return 0, errDamaged(d.tablePath(l), "is missing or fails its checksum").WithCause(err)
 		}
 	}
-	return tables, newest, nil
+	return newest, nil
 }
 
-// verifyLogs checks that the logs lead from the tables' newest commit to the
-// last that was acknowledged. It returns the paths of those that the tables cover.
-func (d *directory) verifyLogs(newest uint64) (spent []string, err error) {
+// followLogs returns the paths of the logs that end by the commit newest, and the
+// commit to which the others lead from there.
+func (d *directory) followLogs(newest uint64) (spent []string, ts uint64, err error) {
 	numbers, err := d.logNumbers()
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	ts := newest
+	ts = newest
 	for _, n := range numbers {
 		switch first, last, err := commitsIn(d.logPath(n)); {
 		case err != nil:
-			return nil, err
+			return nil, 0, err
 		case last <= newest:
 			spent = append(spent, d.logPath(n))
 		case first <= ts+1:
 			ts = last
 		}
 	}
-	return spent, d.checkSeal(badgerSlot, ts, "a log or the manifest")
+	return spent, ts, nil
 }
 
 // listedTables returns the tables that the manifest at path names.

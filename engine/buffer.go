@@ -12,6 +12,9 @@ import (
 	"github.com/aqsh-db/aqsh/internal/txn"
 )
 
+// spillAge is how long a buffered message stays in memory.
+const spillAge = 5 * time.Minute
+
 // buffer holds the bytes of a table's buffered messages until they are consumed
 // or spilled. A spilled message is stored as any other, and remains buffered only
 // in who may dequeue it.
@@ -93,7 +96,7 @@ func (l *letter) admitToBuffer(model delivery, c content, sender Agent) (arrival
 
 	b := &t.buffer
 	if len(b.messages) == 0 {
-		b.job.RunAt(time.Unix(0, later(now, t.e.opts.SpillAge)))
+		b.job.RunAt(time.Unix(0, later(now, spillAge)))
 	}
 	if b.messages == nil {
 		b.messages = make(map[int64]bufferedMessage)
@@ -171,7 +174,7 @@ func (t *table) surplus() (seqs []int64) {
 		if !ok {
 			continue
 		}
-		if len(seqs) == roundSize || excess <= 0 && later(m.time, t.e.opts.SpillAge) > now {
+		if len(seqs) == roundSize || excess <= 0 && later(m.time, spillAge) > now {
 			break
 		}
 		seqs, excess = append(seqs, seq), excess-m.size()
@@ -215,7 +218,7 @@ func (t *table) runSpill(context.Context) {
 	case t.e.buffered.Load() > t.e.BufferBytes()/2:
 		b.job.RunAt(time.Time{})
 	default:
-		b.job.RunAt(time.Unix(0, later(b.messages[b.arrivals[oldest]].time, t.e.opts.SpillAge)))
+		b.job.RunAt(time.Unix(0, later(b.messages[b.arrivals[oldest]].time, spillAge)))
 	}
 }
 

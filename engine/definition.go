@@ -20,14 +20,6 @@ var (
 	Queues = catalog.Kind[QueueSpec]{Type: catalog.TypeQueue}
 )
 
-// FindTable returns the queue table that has a name, or ORA-24002.
-func FindTable(v *catalog.View, name catalog.Name) (Table, error) {
-	if t, ok := Tables.Get(v, name); ok {
-		return t, nil
-	}
-	return Table{}, errNoTable(name)
-}
-
 // FindQueue returns the queue that has a name, or ORA-24010.
 func FindQueue(v *catalog.View, name catalog.Name) (Queue, error) {
 	if q, ok := Queues.Get(v, name); ok {

@@ -51,10 +51,6 @@ type Options struct {
 	// spilled to disk. The default is 64 MiB.
 	BufferBytes int64
 
-	// SpillAge is how long a buffered message stays in memory. The default is
-	// five minutes.
-	SpillAge time.Duration
-
 	// FlowLimit is how many unread buffered messages one sender may have in a
 	// queue. The default is 50,000.
 	FlowLimit int
@@ -86,7 +82,6 @@ type Engine struct {
 func Open(m *txn.Manager, cat *catalog.Catalog, opts Options) (*Engine, error) {
 	opts.Logger = cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))
 	opts.MaxIndexBytes = cmp.Or(opts.MaxIndexBytes, 2<<30)
-	opts.SpillAge = cmp.Or(opts.SpillAge, 5*time.Minute)
 	opts.FlowLimit = cmp.Or(opts.FlowLimit, 50_000)
 
 	e := &Engine{txns: m, catalog: cat, clock: m.Clock(), opts: opts}

@@ -189,8 +189,8 @@ func (db *database) exceptions() Queue { return db.find("AQ$_QT_E") }
 
 func (db *database) queueTable() Table {
 	db.t.Helper()
-	t, err := FindTable(db.catalog.View(nil), name("QT"))
-	check(db.t, err)
+	t, ok := Tables.Get(db.catalog.View(nil), name("QT"))
+	equal(db.t, ok, true)
 	return t
 }
 

@@ -288,6 +288,8 @@ func (s *badgerStore) Close() error {
 // write, and others are kept out.
 func (s *badgerStore) shut() error {
 	return s.dir.guard.await(func() error {
+		s.reclaimer.merging.Lock()
+		defer s.reclaimer.merging.Unlock()
 		err := s.dir.guard.shelter(s.db.Close)
 		if s.db.IsClosed() {
 			err = errors.Join(err, s.dir.unlock())

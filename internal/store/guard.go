@@ -25,7 +25,7 @@ import (
 type guard struct {
 	dir *directory
 
-	retried chan struct{} // gets a value, if anybody waits, for each flush that fails
+	setback atomic.Pointer[chan struct{}] // closed and replaced each time Badger must try again
 
 	rewriting atomic.Bool           // DropPrefix has stopped the workers, and compacts by itself
 	active    atomic.Bool           // running is not nil
@@ -59,7 +59,8 @@ type levelShape struct {
 const unreported = -1
 
 func newGuard(dir *directory) *guard {
-	g := &guard{dir: dir, retried: make(chan struct{})}
+	g := &guard{dir: dir}
+	g.setback.Store(new(make(chan struct{})))
 	g.changed.L = &g.mu
 	return g
 }
@@ -90,15 +91,23 @@ func (g *guard) willWrite(worker, keys int) {
 			g.running = &compaction{worker: worker, before: g.db.Tables()}
 			g.active.Store(true)
 		default: // a compaction cannot be called off, only held back
-			g.mu.Unlock()
-			time.Sleep(time.Second)
-			g.mu.Lock()
+			g.holdBack()
 		}
 	}
 	if keys > 0 {
 		g.running.promised++
 	}
 }
+
+// holdBack keeps a goroutine of Badger's waiting for a while, after a failure.
+func (g *guard) holdBack() {
+	g.noteSetback()
+	g.mu.Unlock()
+	defer g.mu.Lock()
+	time.Sleep(time.Second)
+}
+
+func (g *guard) noteSetback() { close(*g.setback.Swap(new(make(chan struct{})))) }
 
 // ended is called when a compaction is over, with the error that Badger admits to.
 func (g *guard) ended(worker int, err error) {
@@ -119,21 +128,18 @@ func (g *guard) ended(worker int, err error) {
 func (g *guard) flushFailed(err error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for g.db == nil {
-		g.changed.Wait()
+	first := g.failure.Load() == nil
+	for g.fail(err); g.db == nil; { // it is still opening, and nothing can be pinned
+		g.holdBack()
 	}
-	if g.failure.Load() == nil {
-		g.fail(err)
+	if first {
 		_ = g.protect() // closing tries again
 	}
-	select {
-	case g.retried <- struct{}{}:
-	default:
-	}
+	g.noteSetback()
 }
 
-// await runs a call of Badger's that may wait for a flush. Badger tries a flush again
-// each second for ever, so after a few failures the call is left to end by itself.
+// await runs a call of Badger's that may wait for a flush or a compaction. Those try
+// again each second for ever, so after a few failures the call is left to end by itself.
 func (g *guard) await(call func() error) error {
 	const tries = 3
 	done := make(chan error, 1)
@@ -142,7 +148,7 @@ func (g *guard) await(call func() error) error {
 		select {
 		case err := <-done:
 			return err
-		case <-g.retried:
+		case <-*g.setback.Load():
 		}
 	}
 	return *g.failure.Load()

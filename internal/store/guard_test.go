@@ -113,6 +113,16 @@ func TestAFailedFlushEndsWritingAndLosesNothing(t *testing.T) {
 	wantWhole(t, dir, model)
 }
 
+// awaitUnlocked waits for a closing that was given up to end.
+func awaitUnlocked(t *testing.T, dir string) {
+	s, err := store.OpenDir(dir, store.Options{})
+	for ; errors.Is(err, store.ErrLocked); s, err = store.OpenDir(dir, store.Options{}) {
+		time.Sleep(50 * time.Millisecond)
+	}
+	must(t, err)
+	storetest.Close(t, s)
+}
+
 func TestClosingGivesUpOnAFlushThatKeepsFailing(t *testing.T) {
 	t.Parallel()
 	dir, model := filled(t)
@@ -131,12 +141,7 @@ func TestClosingGivesUpOnAFlushThatKeepsFailing(t *testing.T) {
 	for _, unblock := range obstacles {
 		unblock()
 	}
-	s, err := store.OpenDir(dir, store.Options{})
-	for ; errors.Is(err, store.ErrLocked); s, err = store.OpenDir(dir, store.Options{}) {
-		time.Sleep(50 * time.Millisecond)
-	}
-	must(t, err)
-	storetest.Close(t, s)
+	awaitUnlocked(t, dir)
 	wantWhole(t, dir, model)
 }
 
@@ -209,5 +214,30 @@ func TestAFlushThatFailedInTheManifestIsUndone(t *testing.T) {
 			wantRefusedUntouched(t, damaged, ora.CodeCorrupt)
 			wantWhole(t, dir, model)
 		})
+	}
+}
+
+func TestClosingGivesUpOnACompactionThatCannotBeGuarded(t *testing.T) {
+	t.Parallel()
+	dir, s, model := twoLevels(t)
+	obstacle := filepath.Join(dir, "aqsh.undo.new")
+	must(t, os.Mkdir(obstacle, 0o700))
+	store.Flatten(s)
+	if err := s.Close(); ora.Code(err) != 1114 {
+		t.Errorf("Close = %v, want ORA-01114", err)
+	}
+	must(t, os.Remove(obstacle))
+	awaitUnlocked(t, dir)
+	wantWhole(t, dir, model)
+}
+
+func TestOpeningGivesUpWhenNoFileCanBeCreated(t *testing.T) {
+	t.Parallel()
+	dir, _ := killed(t)
+	obstacle := filepath.Join(dir, "000003.sst") // the first two were the last run's
+	must(t, os.MkdirAll(filepath.Join(obstacle, "kept"), 0o700))
+	must(t, os.Mkdir(filepath.Join(dir, "000099.vlog"), 0o700))
+	if _, err := store.OpenDir(dir, store.Options{}); ora.Code(err) != 27041 {
+		t.Errorf("OpenDir = %v, want ORA-27041", err)
 	}
 }

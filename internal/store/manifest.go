@@ -1,9 +1,10 @@
 package store
 
 import (
-	"cmp"
 	"encoding/binary"
 	"hash/crc32"
+	"maps"
+	"slices"
 
 	"github.com/dgraph-io/badger/v4/pb"
 	"github.com/dgraph-io/badger/v4/y"
@@ -24,8 +25,6 @@ type listing struct {
 	level int
 }
 
-func (l listing) compare(other listing) int { return cmp.Compare(l.id, other.id) }
-
 func encodeManifest(tables []listing) ([]byte, error) {
 	var set pb.ManifestChangeSet
 	for _, t := range tables {
@@ -39,14 +38,28 @@ func encodeManifest(tables []listing) ([]byte, error) {
 
 // history is what a manifest's records say, as far as they are whole.
 type history struct {
-	created []listing       // every table that it has had
-	deleted map[uint64]bool // by id
-	flushed map[uint64]bool // the tables that a log became
-	torn    bool            // bytes follow the last whole record
+	tables map[uint64]pastTable // by id, which Badger may use again after a restart
+	torn   bool                 // bytes follow the last whole record
+}
+
+type pastTable struct {
+	listing
+	flushed bool // it is what a log became
+	deleted bool
+}
+
+// where returns the tables that match, in order of their ids.
+func (h history) where(match func(pastTable) bool) (tables []listing) {
+	for _, id := range slices.Sorted(maps.Keys(h.tables)) {
+		if t := h.tables[id]; match(t) {
+			tables = append(tables, t.listing)
+		}
+	}
+	return tables
 }
 
 func readHistory(manifest []byte) history {
-	h := history{deleted: map[uint64]bool{}, flushed: map[uint64]bool{}}
+	h := history{tables: map[uint64]pastTable{}}
 	rest := manifest[min(len(manifestHeader), len(manifest)):]
 	for first := true; len(rest) >= recordHeader; first = false {
 		end := recordHeader + int(binary.BigEndian.Uint32(rest))
@@ -56,12 +69,12 @@ func readHistory(manifest []byte) history {
 			break
 		}
 		for _, c := range set.GetChanges() {
-			if c.GetOp() != pb.ManifestChange_CREATE {
-				h.deleted[c.GetId()] = true
-				continue
+			t := h.tables[c.GetId()]
+			if t.deleted = c.GetOp() != pb.ManifestChange_CREATE; !t.deleted {
+				t.listing = listing{c.GetId(), int(c.GetLevel())}
+				t.flushed = !first && len(set.GetChanges()) == 1 // a compaction also deletes
 			}
-			h.created = append(h.created, listing{c.GetId(), int(c.GetLevel())})
-			h.flushed[c.GetId()] = !first && len(set.GetChanges()) == 1 // a compaction also deletes
+			h.tables[c.GetId()] = t
 		}
 		rest = rest[end:]
 	}

@@ -60,9 +60,15 @@ func OpenDir(path string, opts Options) (Store, error) {
 	if err != nil {
 		return nil, errOpening(path, err)
 	}
-	db, err := openBadger(dir, opts)
+	var db *badger.DB
+	err = dir.guard.await(func() (err error) {
+		if db, err = openBadger(dir, opts); err != nil {
+			return errors.Join(err, dir.unlock())
+		}
+		return nil
+	})
 	if err != nil {
-		return nil, errOpening(path, errors.Join(err, dir.unlock()))
+		return nil, errOpening(path, err)
 	}
 	s, err := recoverStore(db, dir, opts)
 	if err != nil {

@@ -24,6 +24,7 @@ var flushKey = []byte{0x00, 'f'}
 // reclaimer decides when. Its fields belong to the store's writeMu.
 type reclaimer struct {
 	running sync.Mutex // held while reclaiming and by Close; comes before writeMu
+	merging sync.Mutex // keeps a merge that has been given up from overlapping Badger's closing
 
 	timer     *time.Timer // nil unless it is set
 	since     uint64      // the last commit when it was set
@@ -112,7 +113,12 @@ func (s *badgerStore) flush() error {
 
 // flatten merges every table into the last level, where deleted keys vanish.
 func (s *badgerStore) flatten() {
-	if err := s.db.Flatten(1); err != nil {
+	err := s.dir.guard.await(func() error {
+		s.reclaimer.merging.Lock()
+		defer s.reclaimer.merging.Unlock()
+		return s.db.Flatten(1)
+	})
+	if err != nil {
 		s.log.Warn("cannot give back the space of deleted data", "error", err)
 	}
 }

@@ -54,8 +54,7 @@ func (d *directory) undo(tables []listing) error {
 func (d *directory) beforeFailedFlush() (tables []listing, ok bool) {
 	manifest, _ := os.ReadFile(d.file(badger.ManifestFilename)) // without one, ok is false
 	h := readHistory(manifest)
-	tables = slices.DeleteFunc(h.created, func(l listing) bool { return h.deleted[l.id] })
-	slices.SortFunc(tables, listing.compare)
+	tables = h.where(func(t pastTable) bool { return !t.deleted })
 	lost := slices.IndexFunc(tables, func(l listing) bool {
 		_, err := os.Stat(d.tablePath(l))
 		return errors.Is(err, fs.ErrNotExist)
@@ -63,7 +62,7 @@ func (d *directory) beforeFailedFlush() (tables []listing, ok bool) {
 	if lost < 0 {
 		return tables, h.torn
 	}
-	return tables[:lost], !slices.ContainsFunc(tables[lost:], func(l listing) bool { return !h.flushed[l.id] })
+	return tables[:lost], !slices.ContainsFunc(tables[lost:], func(l listing) bool { return !h.tables[l.id].flushed })
 }
 
 // flushedSince returns the tables that logs have become since the commit ts, as far
@@ -74,11 +73,8 @@ func (d *directory) flushedSince(ts uint64) ([]listing, uint64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	candidates := readHistory(manifest).created
-	slices.SortFunc(candidates, listing.compare)
-
 	var flushed []listing
-	for _, c := range slices.DeleteFunc(candidates, func(c listing) bool { return c.level != 0 }) {
+	for _, c := range readHistory(manifest).where(func(t pastTable) bool { return t.level == 0 }) {
 		follows, newest := false, ts
 		err := inspectTable(d.tablePath(c), func(t *table.Table) { follows, newest = holdsCommit(t, ts+1), t.MaxVersion() })
 		if errors.Is(err, fs.ErrPermission) {

@@ -1,0 +1,31 @@
+package store
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"slices"
+	"testing"
+
+	"github.com/dgraph-io/badger/v4/pb"
+	"github.com/dgraph-io/badger/v4/y"
+	"google.golang.org/protobuf/proto"
+)
+
+func TestAnIDThatIsUsedAgainNamesALiveTable(t *testing.T) {
+	create := func(id uint64, level uint32) *pb.ManifestChange { return &pb.ManifestChange{Id: id, Level: level} }
+	remove := func(id uint64) *pb.ManifestChange { return &pb.ManifestChange{Id: id, Op: pb.ManifestChange_DELETE} }
+	manifest := []byte(manifestHeader)
+	for _, changes := range [][]*pb.ManifestChange{{create(1, 0)}, {create(2, 0)}, {remove(2)}, {create(2, 6), remove(1)}, {create(3, 0)}} {
+		record, err := proto.Marshal(&pb.ManifestChangeSet{Changes: changes})
+		if err != nil {
+			t.Fatal(err)
+		}
+		manifest = binary.BigEndian.AppendUint32(manifest, uint32(len(record)))
+		manifest = append(binary.BigEndian.AppendUint32(manifest, crc32.Checksum(record, y.CastagnoliCrcTable)), record...)
+	}
+	h := readHistory(append(manifest, 0))
+	live := h.where(func(t pastTable) bool { return !t.deleted })
+	if !slices.Equal(live, []listing{{2, 6}, {3, 0}}) || h.tables[2].flushed || !h.tables[3].flushed || !h.torn {
+		t.Errorf("history = %+v", h)
+	}
+}

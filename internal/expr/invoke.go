@@ -125,6 +125,9 @@ func (c *Compiler) addArgument(s *site, i int, p *Param, a argument, r *Routine)
 	case x == nil:
 		s.inputs = append(s.inputs, input{index: i, eval: p.Default.Eval})
 		return nil
+	case p.Mode == ast.ModeIn && r.Declared: // it may change the variable that it is looking at
+		s.inputs = append(s.inputs, input{i, aliased(x, p), r.Strict})
+		return nil
 	case p.Mode == ast.ModeIn:
 		s.inputs = append(s.inputs, input{i, Converted(x, p.Type).Eval, r.Strict})
 		return nil
@@ -145,11 +148,16 @@ func (c *Compiler) addArgument(s *site, i int, p *Param, a argument, r *Routine)
 
 // changeable evaluates x for an IN OUT parameter, which may be changed in place.
 func changeable(x *Expr, p *Param) Eval {
+	if p.NoCopy {
+		return aliased(x, p)
+	}
+	return Converted(x, p.Type).Owned
+}
+
+// aliased evaluates x for a parameter that is passed by reference.
+func aliased(x *Expr, p *Param) Eval {
 	converted := Converted(x, p.Type)
-	switch {
-	case !p.NoCopy:
-		return converted.Owned
-	case x.unshare == nil:
+	if x.unshare == nil {
 		return converted.Eval
 	}
 	return func(e *Env) (value.Value, error) {

@@ -178,3 +178,16 @@ BEGIN
 END;
 /
 -- prints: 210>910 210>211 210>910 210>290 210>211 210>211 210>910 210>910 210>290 210
+
+-- case: an IN parameter sees changes to its variable, the first time as later
+DECLARE
+  TYPE counter_t IS RECORD (n NUMBER := 1);
+  c counter_t;
+  PROCEDURE step(seen counter_t) IS BEGIN c.n := c.n + 1; DBMS_OUTPUT.PUT(seen.n); END;
+BEGIN
+  step(c);
+  step(c);
+  DBMS_OUTPUT.NEW_LINE;
+END;
+/
+-- prints: 23

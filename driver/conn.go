@@ -29,6 +29,7 @@ type conn struct {
 	objectQueue string         // one that this Tx has enqueued objects on, and so holds the definition of
 	broken      bool           // the session has ended
 	binds       []session.Bind // reused from call to call
+	typed       typedCalls
 }
 
 var (

@@ -2,8 +2,10 @@ package driver
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/aqsh-db/aqsh/internal/builtin/aq/aqtype"
 	"github.com/aqsh-db/aqsh/internal/ora"
 	"github.com/aqsh-db/aqsh/internal/session"
 	"github.com/aqsh-db/aqsh/internal/value"
@@ -43,6 +45,16 @@ func (o DequeueOptions) record() value.Value {
 	})
 }
 
+// optionsOf returns options as a DEQUEUE_OPTIONS_T.
+func (c *conn) optionsOf(o DequeueOptions) (_ value.Value, err error) {
+	last := &c.typed
+	if last.options.IsNull() || last.dequeue != o {
+		last.dequeue = o
+		last.options, err = aqtype.DequeueOptions.Convert(o.record(), c.sess.Status().NLS)
+	}
+	return last.options, err
+}
+
 // Nothing follows the call in these blocks. A cancellation that arrived between
 // it and a later statement would undo the dequeue, and charge a retry.
 const (
@@ -58,9 +70,8 @@ BEGIN n := SYS.DBMS_AQ.DEQUEUE_ARRAY(:queue, :options, :count, :properties, :pay
 // message then goes back, charged with a retry. In a Tx it has been removed:
 // roll back to keep it.
 func (q Queue[T]) Dequeue(ctx context.Context, db Executor, opts DequeueOptions) (m Message[T], err error) {
-	binds := []session.Bind{{Value: value.String(string(q))}, {}, output(), output(), output()}
-	err = q.receive(ctx, db, dequeueOne, binds, opts, func(outs []session.Out, nls *value.NLS) error {
-		return m.fill(outs[2].Value, outs[3].Value, outs[4].Value, nls)
+	err = q.receive(ctx, db, dequeueOne, opts, 1, func(outs []session.Out, nls *value.NLS) error {
+		return m.fill(outs[0].Value, outs[1].Value, outs[2].Value, nls)
 	})
 	return m, err
 }
@@ -68,12 +79,9 @@ func (q Queue[T]) Dequeue(ctx context.Context, db Executor, opts DequeueOptions)
 // DequeueBatch is like Dequeue for up to limit messages. It waits only while
 // there are none. A payload that cannot be read fails the whole batch.
 func (q Queue[T]) DequeueBatch(ctx context.Context, db Executor, limit int, opts DequeueOptions) (batch []Message[T], err error) {
-	binds := []session.Bind{
-		{Value: value.String(string(q))}, {}, {Value: value.Int(limit)}, output(), output(), output(),
-	}
-	err = q.receive(ctx, db, dequeueMany, binds, opts, func(outs []session.Out, nls *value.NLS) error {
+	err = q.receive(ctx, db, dequeueMany, opts, limit, func(outs []session.Out, nls *value.NLS) error {
 		list := func(i int) []value.Value { return outs[i].Value.Collection().Elements() }
-		properties, payloads, ids := list(3), list(4), list(5)
+		properties, payloads, ids := list(0), list(1), list(2)
 		batch = make([]Message[T], len(ids))
 		for i := range batch {
 			if err := batch[i].fill(properties[i], payloads[i], ids[i], nls); err != nil {
@@ -88,17 +96,24 @@ func (q Queue[T]) DequeueBatch(ctx context.Context, db Executor, limit int, opts
 	return batch, nil
 }
 
-// receive runs a dequeue whose second bind is to be opts.
+// receive runs one of the two dequeues, and gives collect the properties, payloads and ids.
 //
 // AQ waits in whole seconds, so any other wait is cut short from here. It ends
 // with a look that does not wait, in case it was too short for a first one.
-func (q Queue[T]) receive(ctx context.Context, db Executor, text string, binds []session.Bind, opts DequeueOptions,
+func (q Queue[T]) receive(ctx context.Context, db Executor, text string, opts DequeueOptions, limit int,
 	collect func([]session.Out, *value.NLS) error,
 ) error {
 	return onQueue(ctx, db, text, func(c *conn) error {
 		try := func(ctx context.Context) error {
-			binds[1] = input(opts.record())
-			_, err := c.run(ctx, text, binds, func(outs []session.Out) error { return collect(outs, c.sess.Status().NLS) })
+			options, err := c.optionsOf(opts)
+			if err != nil {
+				return err
+			}
+			binds := c.typed.bind(q.name(), input(options), output(), output(), output())
+			if text == dequeueMany {
+				binds = slices.Insert(binds, 2, session.Bind{Value: value.Int(limit)})
+			}
+			_, err = c.run(ctx, text, binds, func(outs []session.Out) error { return collect(outs[len(outs)-3:], c.sess.Status().NLS) })
 			return err
 		}
 		if opts.Wait <= 0 || opts.Wait%time.Second == 0 {
@@ -116,12 +131,11 @@ func (q Queue[T]) receive(ctx context.Context, db Executor, text string, binds [
 }
 
 func (m *Message[T]) fill(properties, payload, id value.Value, nls *value.NLS) error {
-	property := func(name string) value.Value { return properties.Field(properties.Type().FieldIndex(name)) }
 	m.ID = idOf(id)
-	m.Priority = property("PRIORITY").Int()
-	m.Correlation = property("CORRELATION").Str()
-	m.EnqueuedAt = property("ENQUEUE_TIME").Time()
-	m.Attempts = property("ATTEMPTS").Int()
+	m.Priority = properties.Field(aqtype.MessagePriority).Int()
+	m.Correlation = properties.Field(aqtype.MessageCorrelation).Str()
+	m.EnqueuedAt = properties.Field(aqtype.MessageEnqueueTime).Time()
+	m.Attempts = properties.Field(aqtype.MessageAttempts).Int()
 	if err := decode(&m.Payload, payload, nls); err != nil {
 		e := ora.From(err)
 		return ora.Errorf(e.Code(), "message %s: %s", m.ID, e.Message()).WithCause(badPayload{e})

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/aqsh-db/aqsh/internal/builtin/aq/aqtype"
 	"github.com/aqsh-db/aqsh/internal/ora"
 	"github.com/aqsh-db/aqsh/internal/session"
 	"github.com/aqsh-db/aqsh/internal/value"
@@ -63,6 +64,22 @@ func (o *EnqueueOptions) properties() value.Value {
 	})
 }
 
+// propertiesOf returns options as a MESSAGE_PROPERTIES_T.
+func (c *conn) propertiesOf(o *EnqueueOptions) (_ value.Value, err error) {
+	last := &c.typed
+	if last.properties.IsNull() || !last.enqueue.same(o) {
+		last.enqueue = *o
+		last.properties, err = aqtype.MessageProperties.Convert(o.properties(), c.sess.Status().NLS)
+	}
+	return last.properties, err
+}
+
+// same is false if there are recipients, which the caller may have changed in place.
+func (o *EnqueueOptions) same(p *EnqueueOptions) bool {
+	return o.Priority == p.Priority && o.Delay == p.Delay && o.Expiration == p.Expiration &&
+		o.Correlation == p.Correlation && o.ExceptionQueue == p.ExceptionQueue && len(o.Recipients)+len(p.Recipients) == 0
+}
+
 const (
 	enqueueOne = `DECLARE options SYS.DBMS_AQ.ENQUEUE_OPTIONS_T;
 BEGIN SYS.DBMS_AQ.ENQUEUE(:queue, options, :properties, :payload, :id); END;`
@@ -84,8 +101,11 @@ func (q Queue[T]) Enqueue(ctx context.Context, db Executor, payload T, opts Enqu
 		if err != nil {
 			return err
 		}
-		binds := []session.Bind{{Value: value.String(string(q))}, input(opts.properties()), input(v), output()}
-		result, err := c.run(ctx, enqueueOne, binds, nil)
+		properties, err := c.propertiesOf(&opts)
+		if err != nil {
+			return err
+		}
+		result, err := c.run(ctx, enqueueOne, c.typed.bind(q.name(), input(properties), input(v), output()), nil)
 		if err == nil {
 			id = idOf(result.Outs[3].Value)
 		}
@@ -107,10 +127,8 @@ func (q Queue[T]) EnqueueBatch(ctx context.Context, db Executor, payloads []T, o
 				return err
 			}
 		}
-		result, err := c.run(ctx, enqueueMany, []session.Bind{
-			{Value: value.String(string(q))}, {Value: value.Int(len(list))},
-			input(value.LooseList([]value.Value{opts.properties()})), input(value.LooseList(list)), output(),
-		}, nil)
+		result, err := c.run(ctx, enqueueMany, c.typed.bind(q.name(), session.Bind{Value: value.Int(len(list))},
+			input(value.LooseList([]value.Value{opts.properties()})), input(value.LooseList(list)), output()), nil)
 		if err != nil {
 			return err
 		}

@@ -30,8 +30,23 @@ func on(ctx context.Context, db Executor, label string, call native) error {
 
 // onQueue is on for a call that runs one of this package's own blocks.
 func onQueue(ctx context.Context, db Executor, label string, call native) error {
-	return on(ctx, db, label, func(c *conn) error { return c.check(ctx, withoutOwnLine(call(c))) })
+	return on(ctx, db, label, func(c *conn) error {
+		defer clear(c.typed.binds[:]) // which hold the payloads
+		return c.check(ctx, withoutOwnLine(call(c)))
+	})
 }
+
+// typedCalls is what a connection keeps from one call of a [Queue] to the next. A
+// worker repeats its options, and building their record is a good part of a call.
+type typedCalls struct {
+	binds      [6]session.Bind
+	enqueue    EnqueueOptions
+	properties value.Value // made from enqueue, or NULL
+	dequeue    DequeueOptions
+	options    value.Value // made from dequeue, or NULL
+}
+
+func (t *typedCalls) bind(binds ...session.Bind) []session.Bind { return append(t.binds[:0], binds...) }
 
 // withoutOwnLine drops an ORA-06512 line that points into a block which the
 // caller never saw. A longer stack leads to code of theirs, and stays.
@@ -50,6 +65,8 @@ func withoutOwnLine(err error) error {
 // travels as an object on a queue of an object type, matched as any struct
 // argument is. On other queues it travels, like any other T, as JSON.
 type Queue[T any] string
+
+func (q Queue[T]) name() session.Bind { return session.Bind{Value: value.String(string(q))} }
 
 // MessageID identifies a message.
 type MessageID [16]byte

@@ -16,7 +16,14 @@ type Positions struct {
 }
 
 // Reset forgets every position.
-func (p *Positions) Reset() { clear(p.byQueue) }
+func (p *Positions) Reset() {
+	if len(p.byQueue) > 1 { // a pooled session mostly goes back to one queue, and keeps its memory
+		clear(p.byQueue)
+	}
+	for _, pos := range p.byQueue {
+		*pos = position{}
+	}
+}
 
 // position is the last message that a session got from a queue, and the search
 // that found it.

@@ -29,8 +29,8 @@ type conn struct {
 
 	interrupt struct {
 		sync.Mutex
-		cancel context.CancelCauseFunc // of the call in progress
-		reason error                   // why the session may run no more
+		call   *callContext // the one in progress, or else the last
+		reason error        // why the session may run no more
 		onKill func(reason error)
 	}
 
@@ -51,12 +51,12 @@ type conn struct {
 func (s *conn) call(ctx context.Context, work func() error) (err error) {
 	s.busy.Lock()
 	defer s.busy.Unlock()
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	if err := s.admit(cancel); err != nil {
+	call := &callContext{Context: ctx}
+	defer call.end()
+	if err := s.admit(call); err != nil {
 		return err
 	}
-	s.Ctx, s.Auth = s.DB.Clock.Enter(ctx), s.Own
+	s.Ctx, s.Auth = s.DB.Clock.Enter(call), s.Own
 	defer s.DB.Clock.Leave(s.Ctx)
 	s.SetActive(true)
 	defer s.SetActive(false)
@@ -67,7 +67,7 @@ func (s *conn) call(ctx context.Context, work func() error) (err error) {
 			err = s.recoverFrom(p, before)
 			_ = s.Tx.RollbackTo(mark) // the panic is the error to report
 		}
-		if ora.Code(err) == ora.CodeCancelled && errors.Is(context.Cause(ctx), errKilled) {
+		if ora.Code(err) == ora.CodeCancelled && errors.Is(context.Cause(call), errKilled) {
 			err = s.admit(nil)
 		}
 	}()
@@ -78,10 +78,10 @@ func (s *conn) call(ctx context.Context, work func() error) (err error) {
 }
 
 // admit lets a call begin, unless the session is over.
-func (s *conn) admit(cancel context.CancelCauseFunc) error {
+func (s *conn) admit(call *callContext) error {
 	s.interrupt.Lock()
 	defer s.interrupt.Unlock()
-	s.interrupt.cancel = cancel
+	s.interrupt.call = call
 	reason := s.interrupt.reason
 	if errors.Is(reason, errKilled) { // as in Oracle, it is said once
 		s.interrupt.reason = errNotConnected
@@ -97,8 +97,8 @@ func (s *conn) doom(reason error) {
 	if s.interrupt.reason == nil {
 		s.interrupt.reason = reason
 	}
-	if s.interrupt.cancel != nil {
-		s.interrupt.cancel(reason)
+	if s.interrupt.call != nil {
+		s.interrupt.call.interrupt(reason)
 	}
 }
 

@@ -18,8 +18,8 @@ package txn
 // as were committing a moment ago, and only while they keep coming.
 //
 // That pays only if they all come back within the time of a sync. On a fast disk
-// a crowd does not, and the leader starts at once: the crowd then splits into two
-// groups, of which one computes while the other syncs.
+// a crowd does not, and the leader yields only once: the crowd then splits into
+// groups, of which one computes while another syncs.
 
 import (
 	"encoding/binary"
@@ -142,6 +142,7 @@ func (c *committer) expect(freed int) {
 // gather waits for the expected members and closes the open group. The wait is
 // for the disk's sake, so it takes real time whatever the clock.
 func (c *committer) gather() {
+	runtime.Gosched() // a sync keeps its processor, so those who are ready to run go first
 	if n := c.waiting.Load(); n < c.expected {
 		patience := min(c.syncTime/2, maxPatience)
 		start := time.Now()

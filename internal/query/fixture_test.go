@@ -93,9 +93,9 @@ func (c *client) run(script string) {
 	}
 }
 
-func (c *client) expect(want, text string, args ...int) {
+func (c *client) expect(want, text string) {
 	c.tb.Helper()
-	if got, err := c.query(text, args...); err != nil || got != want {
+	if got, err := c.query(text); err != nil || got != want {
 		c.tb.Fatalf("%s\ngot %q, %v; want %q", text, got, err, want)
 	}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // obstruct keeps Badger from creating the table that it numbers n after its newest.
-func obstruct(t *testing.T, dir string, n int) (clear func()) {
+func obstruct(t *testing.T, dir string, n int) (unblock func()) {
 	t.Helper()
 	tables, newest := glob(t, dir, "*.sst"), 0
 	_, err := fmt.Sscanf(filepath.Base(tables[len(tables)-1]), "%d.sst", &newest)

@@ -91,7 +91,7 @@ func (d *directory) flushedSince(ts uint64) ([]listing, uint64, error) {
 func holdsCommit(t *table.Table, ts uint64) bool {
 	key := y.KeyWithTs(lowestKey, ts)
 	it := t.NewIterator(table.NOCACHE)
-	defer it.Close() //nolint:errcheck // it only counts references
+	defer it.Close()
 	it.Seek(key)
 	return it.Valid() && bytes.Equal(it.Key(), key)
 }

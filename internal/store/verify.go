@@ -86,7 +86,7 @@ func (d *directory) stateFrom(tables []listing, earlier bool) (s state, err erro
 		if flushed, newest, err = d.flushedSince(newest); err != nil {
 			return s, err
 		}
-		s.tables = append(tables, flushed...)
+		s.tables = append(s.tables, flushed...)
 	}
 	s.spent, s.last, err = d.followLogs(newest)
 	return s, err

@@ -101,4 +101,3 @@ func synonyms() listing.Listing[entry] {
 		},
 	}
 }
-

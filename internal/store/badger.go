@@ -275,8 +275,7 @@ func (s *badgerStore) Close() error {
 		s.reclaimer.timer.Stop()
 	}
 	if s.dir == nil {
-		go s.db.Close() // it flushes what nobody will read, which a short run would notice
-		return nil
+		return s.db.Close()
 	}
 	if err := s.dir.space.admitClose(); err != nil {
 		return err

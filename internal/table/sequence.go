@@ -147,22 +147,28 @@ func (m *Manager) lockCounter(s *Sequence) (*counter, error) {
 		found, _ = m.counters.LoadOrStore(s.Segment, new(counter))
 	}
 	c, _ := found.(*counter)
-	c.mu.Lock()
-	if c.loaded {
-		return c, nil
-	}
-	text, ok, err := m.txns.Latest(store.Sequences.Prefix(s.Segment))
-	if ok {
-		if c.last, ok = new(big.Int).SetString(string(text), 10); !ok {
-			err = ora.Corruptf("a sequence's counter is %.40q", text)
-		}
-	}
-	if err != nil {
-		c.mu.Unlock()
+	if err := c.load(m.txns, s.Segment); err != nil {
 		return nil, err
 	}
-	c.loaded = true
+	c.mu.Lock()
 	return c, nil
+}
+
+// load reads the counter from the store, unless it has been read.
+func (c *counter) load(txns *txn.Manager, segment uint64) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.loaded {
+		return nil
+	}
+	text, ok, err := txns.Latest(store.Sequences.Prefix(segment))
+	if ok {
+		if c.last, ok = new(big.Int).SetString(string(text), 10); !ok {
+			return ora.Corruptf("a sequence's counter is %.40q", text)
+		}
+	}
+	c.loaded = err == nil
+	return err
 }
 
 func (m *Manager) advance(def catalog.Def[Sequence]) (*big.Int, error) {

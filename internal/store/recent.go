@@ -60,72 +60,31 @@ func (r Recent) Over(below Iterator, lo, hi []byte, owner Mortal) Iterator {
 	if r.tree == nil {
 		return below
 	}
-	it := &layered{Iterator: below, owner: owner, writes: r.tree.Iter(), hi: bytes.Clone(hi), used: true}
-	if it.arrive(it.writes.Seek(&Write{Key: lo})); it.next == nil {
+	writes := r.tree.Iter()
+	hi = bytes.Clone(hi)
+	inRange := func(found bool) *Write {
+		if !found || hi != nil && bytes.Compare(writes.Item().Key, hi) >= 0 {
+			return nil
+		}
+		return writes.Item()
+	}
+	first := inRange(writes.Seek(&Write{Key: lo}))
+	if first == nil {
 		return below
 	}
-	return it
+	return &mortalScan{Iterator: Layer(below, first, func(*Write) *Write { return inRange(writes.Next()) }), owner: owner}
 }
 
-// layered is a scan with writes laid over it.
-type layered struct {
+// mortalScan is a scan that asks its owner before each step.
+type mortalScan struct {
 	Iterator
-	owner  Mortal
-	err    error // the owner's
-	writes btree.IterG[*Write]
-	hi     []byte
-
-	more bool   // the scan below is at a key
-	used bool   // that key has been returned or overridden
-	next *Write // the first write not yet passed
-	own  *Write // the current key, if it is a write
+	owner Mortal
+	err   error // the owner's
 }
 
-func (it *layered) arrive(atWrite bool) {
-	if it.next = nil; atWrite && (it.hi == nil || bytes.Compare(it.writes.Item().Key, it.hi) < 0) {
-		it.next = it.writes.Item()
-	}
+func (it *mortalScan) Next() bool {
+	it.err = it.owner.Err()
+	return it.err == nil && it.Iterator.Next()
 }
 
-func (it *layered) Err() error { return cmp.Or(it.err, it.Iterator.Err()) }
-
-func (it *layered) Next() bool {
-	if it.err = it.owner.Err(); it.err != nil {
-		return false
-	}
-	for {
-		if it.used {
-			it.more, it.used = it.Iterator.Next(), false
-		}
-		if !it.more && it.Err() != nil {
-			return false
-		}
-		if it.next == nil || it.more && bytes.Compare(it.Iterator.Key(), it.next.Key) < 0 {
-			it.own, it.used = nil, it.more
-			return it.more
-		}
-		it.own, it.used = it.next, it.more && bytes.Equal(it.Iterator.Key(), it.next.Key)
-		if it.arrive(it.writes.Next()); !it.own.Delete {
-			return true
-		}
-	}
-}
-
-func (it *layered) Key() []byte {
-	if it.own != nil {
-		return it.own.Key
-	}
-	return it.Iterator.Key()
-}
-
-func (it *layered) Value() ([]byte, error) {
-	if it.own != nil {
-		return it.own.Value, nil
-	}
-	return it.Iterator.Value()
-}
-
-func (it *layered) Close() {
-	it.next, it.more = nil, false
-	it.Iterator.Close()
-}
+func (it *mortalScan) Err() error { return cmp.Or(it.err, it.Iterator.Err()) }

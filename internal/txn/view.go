@@ -92,11 +92,21 @@ func (v *View) Get(key []byte) (value []byte, found bool, err error) {
 // means no bound. The transaction may write while the scan is open.
 func (v *View) Scan(lo, hi []byte) store.Iterator {
 	stored := v.snap.Scan(lo, hi)
-	own := v.writes.seek(string(lo), string(hi), v.stamp)
-	if own == nil {
+	end := string(hi)
+	first := v.ownWrite(string(lo), end)
+	if first == nil {
 		return stored
 	}
-	return &merger{Iterator: stored, view: v, hi: string(hi), next: own, used: true}
+	return store.Layer(stored, first, func(w *store.Write) *store.Write { return v.ownWrite(string(w.Key)+"\x00", end) })
+}
+
+// ownWrite returns the first of the transaction's writes in a range, or nil.
+func (v *View) ownWrite(lo, hi string) *store.Write {
+	w := v.writes.seek(lo, hi, v.stamp)
+	if w == nil {
+		return nil
+	}
+	return &store.Write{Key: []byte(w.key), Value: w.value, Delete: w.deleted}
 }
 
 // Release ends the view, whose scans must be closed. A second call does nothing.
@@ -105,51 +115,4 @@ func (v *View) Release() {
 		v.snap.release()
 		v.snap = nil
 	}
-}
-
-// merger lays a transaction's writes over a scan of the store.
-type merger struct {
-	store.Iterator
-	view *View
-	hi   string
-
-	more bool     // the store's scan is at a key
-	used bool     // that key has been returned or overridden
-	next *version // the first write not yet passed
-	own  *version // the current key, if it is a write
-}
-
-func (it *merger) Next() bool {
-	for {
-		if it.used {
-			it.more, it.used = it.Iterator.Next(), false
-		}
-		if !it.more && it.Err() != nil {
-			return false
-		}
-		if it.next == nil || it.more && string(it.Iterator.Key()) < it.next.key {
-			it.own, it.used = nil, it.more
-			return it.more
-		}
-		it.own = it.next
-		it.used = it.more && string(it.Iterator.Key()) == it.own.key
-		it.next = it.view.writes.seek(it.own.key+"\x00", it.hi, it.view.stamp)
-		if !it.own.deleted {
-			return true
-		}
-	}
-}
-
-func (it *merger) Key() []byte {
-	if it.own != nil {
-		return []byte(it.own.key)
-	}
-	return it.Iterator.Key()
-}
-
-func (it *merger) Value() ([]byte, error) {
-	if it.own != nil {
-		return it.own.value, nil
-	}
-	return it.Iterator.Value()
 }

@@ -219,13 +219,16 @@ func killed(t *testing.T) (dir, log string) {
 	return dir, log
 }
 
+// logDamage is what can befall a log or the journal that holds over 3,000 bytes of commits.
+var logDamage = map[string]func(path string, data []byte) error{
+	"missing":   func(path string, _ []byte) error { return os.Remove(path) },
+	"empty":     func(path string, _ []byte) error { return os.Truncate(path, 0) },
+	"cut short": func(path string, _ []byte) error { return os.Truncate(path, 3000) },
+	"altered":   func(path string, data []byte) error { data[2000] ^= 1; return os.WriteFile(path, data, 0o600) },
+}
+
 func TestDamageToALogIsReported(t *testing.T) {
-	for name, damage := range map[string]func(log string, data []byte) error{
-		"missing":   func(log string, _ []byte) error { return os.Remove(log) },
-		"empty":     func(log string, _ []byte) error { return os.Truncate(log, 0) },
-		"cut short": func(log string, _ []byte) error { return os.Truncate(log, 3000) },
-		"altered":   func(log string, data []byte) error { data[2000] ^= 1; return os.WriteFile(log, data, 0o600) },
-	} {
+	for name, damage := range logDamage {
 		t.Run(name, func(t *testing.T) {
 			dir, log := killed(t)
 			data, err := os.ReadFile(log)

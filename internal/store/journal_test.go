@@ -48,12 +48,7 @@ func journaled(t *testing.T) (dir, journal string, before storetest.Model) {
 }
 
 func TestDamageToTheJournalIsReported(t *testing.T) {
-	for name, damage := range map[string]func(path string, data []byte) error{
-		"missing":   func(path string, _ []byte) error { return os.Remove(path) },
-		"empty":     func(path string, _ []byte) error { return os.Truncate(path, 0) },
-		"cut short": func(path string, _ []byte) error { return os.Truncate(path, 3000) },
-		"altered":   func(path string, data []byte) error { data[2000] ^= 1; return os.WriteFile(path, data, 0o600) },
-	} {
+	for name, damage := range logDamage {
 		t.Run(name, func(t *testing.T) {
 			dir, journal, _ := journaled(t)
 			data, err := os.ReadFile(journal)

@@ -30,10 +30,14 @@ func encodeManifest(tables []listing) ([]byte, error) {
 	for _, t := range tables {
 		set.Changes = append(set.Changes, &pb.ManifestChange{Id: t.id, Op: pb.ManifestChange_CREATE, Level: uint32(t.level)})
 	}
-	record, err := proto.Marshal(&set)
-	b := binary.BigEndian.AppendUint32([]byte(manifestHeader), uint32(len(record)))
-	b = binary.BigEndian.AppendUint32(b, crc32.Checksum(record, y.CastagnoliCrcTable))
-	return append(b, record...), err
+	return appendRecord([]byte(manifestHeader), &set)
+}
+
+func appendRecord(manifest []byte, set *pb.ManifestChangeSet) ([]byte, error) {
+	record, err := proto.Marshal(set)
+	manifest = binary.BigEndian.AppendUint32(manifest, uint32(len(record)))
+	manifest = binary.BigEndian.AppendUint32(manifest, crc32.Checksum(record, y.CastagnoliCrcTable))
+	return append(manifest, record...), err
 }
 
 // history is what a manifest's records say, as far as they are whole.

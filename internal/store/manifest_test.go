@@ -1,14 +1,10 @@
 package store
 
 import (
-	"encoding/binary"
-	"hash/crc32"
 	"slices"
 	"testing"
 
 	"github.com/dgraph-io/badger/v4/pb"
-	"github.com/dgraph-io/badger/v4/y"
-	"google.golang.org/protobuf/proto"
 )
 
 func TestAnIDThatIsUsedAgainNamesALiveTable(t *testing.T) {
@@ -16,12 +12,10 @@ func TestAnIDThatIsUsedAgainNamesALiveTable(t *testing.T) {
 	remove := func(id uint64) *pb.ManifestChange { return &pb.ManifestChange{Id: id, Op: pb.ManifestChange_DELETE} }
 	manifest := []byte(manifestHeader)
 	for _, changes := range [][]*pb.ManifestChange{{create(1, 0)}, {create(2, 0)}, {remove(2)}, {create(2, 6), remove(1)}, {create(3, 0)}} {
-		record, err := proto.Marshal(&pb.ManifestChangeSet{Changes: changes})
-		if err != nil {
+		var err error
+		if manifest, err = appendRecord(manifest, &pb.ManifestChangeSet{Changes: changes}); err != nil {
 			t.Fatal(err)
 		}
-		manifest = binary.BigEndian.AppendUint32(manifest, uint32(len(record)))
-		manifest = append(binary.BigEndian.AppendUint32(manifest, crc32.Checksum(record, y.CastagnoliCrcTable)), record...)
 	}
 	h := readHistory(append(manifest, 0))
 	live := h.where(func(t pastTable) bool { return !t.deleted })
